@@ -1,0 +1,17 @@
+// The one list of checks behind the plugin, the tool and the editor server.
+
+#include "clang-tidy/ClangTidyModule.h"
+
+namespace clang::tidy::cuda {
+namespace {
+
+class CudaTidyModule : public ClangTidyModule {
+public:
+  void addCheckFactories(ClangTidyCheckFactories &Factories) override {}
+};
+
+const ClangTidyModuleRegistry::Add<CudaTidyModule>
+    Registration("cuda-module", "Checks for CUDA.");
+
+} // namespace
+} // namespace clang::tidy::cuda
