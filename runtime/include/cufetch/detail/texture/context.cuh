@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// What the runtime keeps for each CUDA context. None of it is destroyed at
+// exit, because programs unbind from the destructors of globals.
+#pragma once
+
+#include "object_pool.cuh"
+#include "slot_writer.cuh"
+
+namespace cufetch {
+namespace detail {
+
+typedef std::lock_guard<std::mutex> Lock;
+
+struct Context {
+  /// A reset keeps the handle and changes the id.
+  void *handle = nullptr;
+  unsigned long long id = 0;
+  int device = 0;
+  size_t alignment = 0, pitchAlignment = 0;
+  /// Drivers before 12.0 have no context ids. There, the id is that of this
+  /// allocation, which a reset frees.
+  void *sentinel = nullptr;
+
+  /// Guards what follows, and the holder counts of the objects.
+  std::mutex mutex;
+  bool isGone = false;
+  ObjectPool objects;
+  SlotWriter slots;
+
+  bool isAlive() const {
+    unsigned long long now = 0;
+    return readId(now) && now == id;
+  }
+
+  bool readId(unsigned long long &value) const {
+    const int bufferIdAttribute = 7;
+    return (driver().getContextId
+                ? driver().getContextId(handle, &value)
+                : driver().getPointerAttribute(
+                      &value, bufferIdAttribute,
+                      reinterpret_cast<size_t>(sentinel))) == 0;
+  }
+};
+
+class ContextRegistry {
+public:
+  static ContextRegistry &instance() {
+    static ContextRegistry *const registry = new ContextRegistry();
+    return *registry;
+  }
+
+  /// The calling thread's context, which is started if need be.
+  cudaError_t current(Context *&context) {
+    if (driver().status)
+      return refuse(driver().status);
+    const Lock lock(mutex_);
+    if ((context = find()) != nullptr)
+      return cudaSuccess;
+    if (const cudaError_t error = cudaFree(nullptr))
+      return error;
+    return (context = find()) != nullptr ? cudaSuccess : add(context);
+  }
+
+private:
+  Context *find() {
+    void *handle = nullptr;
+    driver().getCurrentContext(&handle);
+    for (size_t i = 0; i < alive_.size(); ++i) {
+      Context *context = alive_[i];
+      if (context->handle != handle)
+        continue;
+      if (context->isAlive())
+        return context;
+      const Lock lock(context->mutex);
+      context->isGone = true;
+      context->objects.forget();
+      gone_.push_back(context);
+      alive_[i] = alive_.back();
+      alive_.pop_back();
+      break;
+    }
+    return nullptr;
+  }
+
+  cudaError_t add(Context *&context) {
+    int device = 0, alignment = 0, pitchAlignment = 0;
+    void *sentinel = nullptr;
+    cudaError_t error = cudaGetDevice(&device);
+    if (!error)
+      error = cudaDeviceGetAttribute(&alignment, cudaDevAttrTextureAlignment,
+                                     device);
+    if (!error)
+      error = cudaDeviceGetAttribute(&pitchAlignment,
+                                     cudaDevAttrTexturePitchAlignment, device);
+    if (!error && !driver().getContextId)
+      error = cudaMalloc(&sentinel, 1);
+    if (error)
+      return error;
+    context = new Context();
+    driver().getCurrentContext(&context->handle);
+    context->device = device;
+    context->alignment = static_cast<size_t>(alignment);
+    context->pitchAlignment = static_cast<size_t>(pitchAlignment);
+    context->sentinel = sentinel;
+    context->readId(context->id);
+    alive_.push_back(context);
+    return cudaSuccess;
+  }
+
+  std::mutex mutex_;
+  /// Bindings may still point to a context that is gone.
+  std::vector<Context *> alive_, gone_;
+};
+
+} // namespace detail
+} // namespace cufetch

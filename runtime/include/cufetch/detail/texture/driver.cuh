@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The driver calls that the CUDA runtime has no equivalent of. They are looked
+// up at run time, so nothing links to the driver, and they leave
+// cudaGetLastError alone.
+#pragma once
+
+#include "system.cuh"
+
+namespace cufetch {
+namespace detail {
+
+/// Each call returns 0 on success, and is null if the driver is too old.
+struct Driver {
+  int (*getCurrentContext)(void **context);
+  int (*getContextId)(void *context, unsigned long long *id);
+  int (*pushContext)(void *context);
+  int (*popContext)(void **context);
+  int (*recordContextEvent)(void *context, cudaEvent_t event);
+  int (*waitContextEvent)(void *context, cudaEvent_t event);
+  int (*getAddressRange)(unsigned long long *base, size_t *size,
+                         unsigned long long address);
+  int (*getPointerAttribute)(void *value, int attribute,
+                             unsigned long long address);
+  int (*getTextureResource)(void *description, cudaTextureObject_t object);
+  /// Why the driver cannot be used at all.
+  cudaError_t status;
+};
+
+class DriverLoader {
+public:
+  static Driver load() {
+    Driver calls = Driver();
+    DriverLoader loader;
+    calls.status = loader.open();
+    if (calls.status != cudaSuccess)
+      return calls;
+    loader.find(calls.getCurrentContext, "cuCtxGetCurrent", 11000);
+    loader.find(calls.pushContext, "cuCtxPushCurrent", 11000);
+    loader.find(calls.popContext, "cuCtxPopCurrent", 11000);
+    loader.find(calls.getAddressRange, "cuMemGetAddressRange", 11000);
+    loader.find(calls.getPointerAttribute, "cuPointerGetAttribute", 11000);
+    loader.find(calls.getTextureResource, "cuTexObjectGetResourceDesc", 11000);
+    loader.find(calls.getContextId, "cuCtxGetId", 12000);
+    loader.find(calls.recordContextEvent, "cuCtxRecordEvent", 12050);
+    loader.find(calls.waitContextEvent, "cuCtxWaitEvent", 12050);
+    return calls;
+  }
+
+private:
+  // The runtime's own lookup offers nothing newer than its toolkit.
+  cudaError_t open() {
+#if CUDART_VERSION >= 13000
+    return cudaGetDriverEntryPointByVersion("cuGetProcAddress", &lookUp_, 12000,
+                                            cudaEnableDefault);
+#else
+    return cudaGetDriverEntryPoint("cuGetProcAddress", &lookUp_,
+                                   cudaEnableDefault);
+#endif
+  }
+
+  template <class Function>
+  void find(Function *&function, const char *name, int version) const {
+    void *address = nullptr;
+#if CUDART_VERSION >= 12000
+    int (*lookUp)(const char *, void **, int, unsigned long long, void *);
+    std::memcpy(static_cast<void *>(&lookUp), &lookUp_, sizeof lookUp);
+    const int error = lookUp(name, &address, version, 0, nullptr);
+#else
+    int (*lookUp)(const char *, void **, int, unsigned long long);
+    std::memcpy(static_cast<void *>(&lookUp), &lookUp_, sizeof lookUp);
+    const int error = lookUp(name, &address, version, 0);
+#endif
+    if (error == 0)
+      std::memcpy(static_cast<void *>(&function), &address, sizeof function);
+  }
+
+  void *lookUp_ = nullptr;
+};
+
+inline const Driver &driver() {
+  static const Driver calls = DriverLoader::load();
+  return calls;
+}
+
+/// Returns `error`, and makes cudaGetLastError report a failure too. Only a
+/// failing runtime call can do that, so there it reads cudaErrorInvalidValue.
+inline cudaError_t refuse(cudaError_t error) {
+  static_cast<void>(cudaGetDevice(nullptr));
+  return error;
+}
+
+} // namespace detail
+} // namespace cufetch

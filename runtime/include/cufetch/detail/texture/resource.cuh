@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Turns the arguments of a bind into a resource, and refuses what the
+// texture-reference API refused.
+#pragma once
+
+#include "context.cuh"
+
+namespace cufetch {
+namespace detail {
+
+struct Resource {
+  Resource() { zero(description); }
+  cudaResourceDesc description;
+  /// The format of the texels in memory.
+  cudaChannelFormatDesc format = cudaChannelFormatDesc();
+  /// How far the caller's pointer lies past the address that is bound.
+  size_t offset = 0;
+};
+
+inline int channelCount(const cudaChannelFormatDesc &format) {
+  return (format.x != 0) + (format.y != 0) + (format.z != 0) + (format.w != 0);
+}
+
+inline size_t texelBytes(const cudaChannelFormatDesc &format) {
+  return static_cast<size_t>(format.x + format.y + format.z + format.w) / 8;
+}
+
+inline bool isInteger(const cudaChannelFormatDesc &format) {
+  return format.f == cudaChannelFormatKindSigned ||
+         format.f == cudaChannelFormatKindUnsigned;
+}
+
+inline bool isValid(const cudaChannelFormatDesc &format) {
+  const int bits = format.x;
+  const bool hasEqualChannels =
+      (format.y == bits && format.z == bits && format.w == bits) ||
+      ((format.y == bits || format.y == 0) && format.z == 0 && format.w == 0);
+  if (!hasEqualChannels)
+    return false;
+  if (bits == 16 || bits == 32)
+    return isInteger(format) || format.f == cudaChannelFormatKindFloat;
+  return bits == 8 && isInteger(format);
+}
+
+/// Whether memory of format `stored` may be read as `declared`.
+inline cudaError_t checkFit(const cudaChannelFormatDesc &declared,
+                            const cudaChannelFormatDesc &stored) {
+  if (!isValid(declared) || !isValid(stored))
+    return cudaErrorInvalidChannelDescriptor;
+  const bool widensHalf =
+      stored.f == cudaChannelFormatKindFloat && stored.x == 16;
+  return channelCount(declared) == channelCount(stored) &&
+                 declared.f == stored.f &&
+                 (declared.x == stored.x || widensHalf)
+             ? cudaSuccess
+             : cudaErrorInvalidValue;
+}
+
+/// Finds the aligned address below `pointer`, and passes back the difference.
+inline cudaError_t alignDown(const Context &context, const void *pointer,
+                             size_t *offset, Resource &resource, void *&start) {
+  resource.offset = reinterpret_cast<size_t>(pointer) % context.alignment;
+  if (offset)
+    *offset = resource.offset;
+  start =
+      const_cast<char *>(static_cast<const char *>(pointer)) - resource.offset;
+  return resource.offset && !offset ? cudaErrorInvalidValue : cudaSuccess;
+}
+
+struct LinearRequest {
+  size_t *offset;
+  const void *pointer;
+  const cudaChannelFormatDesc *format;
+  size_t bytes;
+
+  cudaError_t describe(const Context &context, Resource &resource) const {
+    const unsigned long long address = reinterpret_cast<size_t>(pointer);
+    unsigned long long base = 0;
+    size_t allocated = 0;
+    if (driver().getAddressRange(&base, &allocated, address) != 0)
+      return cudaErrorInvalidValue;
+    resource.description.resType = cudaResourceTypeLinear;
+    auto &linear = resource.description.res.linear;
+    if (const cudaError_t error =
+            alignDown(context, pointer, offset, resource, linear.devPtr))
+      return error;
+    if (!isValid(*format))
+      return cudaErrorInvalidChannelDescriptor;
+
+    // An object, unlike a reference, would read on into the next allocation.
+    const size_t left = static_cast<size_t>(base + allocated - address);
+    linear.sizeInBytes = resource.offset + (bytes < left ? bytes : left);
+    linear.desc = resource.format = *format;
+    return checkWidth(context, linear.sizeInBytes / texelBytes(*format));
+  }
+
+  cudaError_t checkWidth(const Context &context, size_t texels) const {
+    const size_t widthOfAnyCard = static_cast<size_t>(1) << 27;
+    size_t widest = widthOfAnyCard;
+    if (texels > widest)
+      static_cast<void>(cudaDeviceGetTexture1DLinearMaxWidth(&widest, format,
+                                                             context.device));
+    return texels > widest ? cudaErrorInvalidValue : cudaSuccess;
+  }
+};
+
+struct PitchedRequest {
+  size_t *offset;
+  const void *pointer;
+  const cudaChannelFormatDesc *format;
+  size_t width, height, pitch;
+
+  cudaError_t describe(const Context &context, Resource &resource) const {
+    if (width == 0 || height == 0)
+      return cudaErrorInvalidValue;
+    resource.description.resType = cudaResourceTypePitch2D;
+    auto &plane = resource.description.res.pitch2D;
+    if (const cudaError_t error =
+            alignDown(context, pointer, offset, resource, plane.devPtr))
+      return error;
+    const size_t excess = pitch % context.pitchAlignment;
+    if (excess && height != 1)
+      return cudaErrorInvalidValue;
+    plane.desc = resource.format = *format;
+    plane.width = width;
+    plane.height = height;
+    plane.pitchInBytes =
+        excess ? pitch - excess + context.pitchAlignment : pitch;
+    return cudaSuccess;
+  }
+};
+
+/// A null `format` stands for the array's own.
+inline cudaError_t readArrayFormat(cudaArray_const_t array,
+                                   const cudaChannelFormatDesc *format,
+                                   Resource &resource) {
+  if (const cudaError_t error = cudaGetChannelDesc(&resource.format, array))
+    return error;
+  return format ? checkFit(*format, resource.format) : cudaSuccess;
+}
+
+struct ArrayRequest {
+  cudaArray_const_t array;
+  const cudaChannelFormatDesc *format;
+
+  cudaError_t describe(const Context &, Resource &resource) const {
+    resource.description.resType = cudaResourceTypeArray;
+    resource.description.res.array.array = const_cast<cudaArray_t>(array);
+    return readArrayFormat(array, format, resource);
+  }
+};
+
+struct MipmappedRequest {
+  cudaMipmappedArray_const_t levels;
+  const cudaChannelFormatDesc *format;
+
+  cudaError_t describe(const Context &, Resource &resource) const {
+    resource.description.resType = cudaResourceTypeMipmappedArray;
+    resource.description.res.mipmap.mipmap =
+        const_cast<cudaMipmappedArray_t>(levels);
+    cudaArray_t first = nullptr;
+    const cudaError_t error = cudaGetMipmappedArrayLevel(&first, levels, 0);
+    return error ? error : readArrayFormat(first, format, resource);
+  }
+};
+
+} // namespace detail
+} // namespace cufetch
