@@ -27,7 +27,7 @@ template <class Reference>
 cudaError_t findReference(const Reference **found, const void *symbol,
                           cudaError_t ifUnknown) {
   if (!StateRegistry::instance().knows(symbol))
-    return refuse(ifUnknown);
+    return ifUnknown;
   if (!found)
     return refuse(cudaErrorInvalidValue);
   *found = static_cast<const Reference *>(symbol);
@@ -127,7 +127,7 @@ inline cudaError_t bindSurfaceToArray(const SurfaceReference *reference,
                                       const cudaChannelFormatDesc *) {
   // A surface is read as bytes, so the format never mattered.
   return reference ? detail::Untyped::of(reference).bind(
-                         detail::ArrayRequest{array, nullptr})
+                         detail::SurfaceRequest{array})
                    : detail::refuse(cudaErrorInvalidSurface);
 }
 

@@ -8,7 +8,7 @@ namespace cufetch {
 namespace detail {
 
 /// What a slot holds while its sampler settings are impossible. A fetch through
-/// it stops the kernel, where a null handle would read zeros.
+/// it is an illegal address, where a null handle would read zeros.
 enum : unsigned long long { poisonedHandle = ~0ULL };
 
 /// Settings that a bind accepts and a launch does not.
@@ -28,6 +28,7 @@ public:
 
   Context &context() const { return *context_; }
   bool isBound() const { return isBound_; }
+  bool hasOffset() const { return isBound_ && !isArray(resource_.description); }
   size_t offset() const { return resource_.offset; }
   void unbind() { isBound_ = false; }
 
@@ -49,7 +50,7 @@ public:
 
   /// The handle for a launch by this thread. It stays valid until the thread
   /// asks again, whatever other threads bind meanwhile.
-  unsigned long long lend(const cudaTextureDesc &sampler, bool forever) {
+  unsigned long long lend(const cudaTextureDesc &sampler) {
     if (!isBound_)
       return 0;
     if (!isUsable_) {
@@ -63,8 +64,6 @@ public:
       return 0;
     }
     hold(loanOfThisThread(), object_);
-    object_->holders += forever && object_ != pinned_;
-    pinned_ = forever ? object_ : pinned_;
     return object_->handle;
   }
 
@@ -141,7 +140,7 @@ private:
   bool isSurface_;
   Resource resource_;
   bool isBound_ = false, isUsable_ = false, hasPublished_ = false;
-  Object *object_ = nullptr, *published_ = nullptr, *pinned_ = nullptr;
+  Object *object_ = nullptr, *published_ = nullptr;
   std::vector<Loan> loans_;
 };
 

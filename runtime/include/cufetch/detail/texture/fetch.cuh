@@ -2,7 +2,7 @@
 // Overloads of CUDA's fetch and surface functions that take a slot.
 #pragma once
 
-#include "special_slots.cuh"
+#include "surface_types.cuh"
 
 #ifdef __CUDACC__
 
@@ -58,16 +58,6 @@ using Gathered =
 
 #define CUFETCH_LIST(...) __VA_ARGS__
 
-// nvcc only warns when device code names a static member, so such a fetch must
-// not read the host object.
-#define CUFETCH_MEMBER_FETCH(name)                                             \
-  template <class Slot, class Owner, int Index, class... Coordinates>          \
-  __device__ __forceinline__ auto name(                                        \
-      const cufetch::MemberSlot<Slot, Owner, Index> &, Coordinates... at)      \
-      -> decltype(name(*static_cast<const Slot *>(nullptr), at...)) {          \
-    return name(cufetch::MemberSlot<Slot, Owner, Index>::slot(), at...);       \
-  }
-
 #define CUFETCH_FETCH(name, shape, parameters, arguments)                      \
   template <class Texel, cudaTextureReadMode Mode>                             \
   __device__ __forceinline__                                                   \
@@ -76,8 +66,7 @@ using Gathered =
            CUFETCH_LIST parameters) {                                          \
     return name<typename cufetch::detail::Fetched<Texel, Mode>::One>(          \
         slot.cell_.deviceHandle, CUFETCH_LIST arguments);                      \
-  }                                                                            \
-  CUFETCH_MEMBER_FETCH(name)
+  }
 
 #define CUFETCH_FETCHES(shape, Gradient, parameters, arguments)                \
   CUFETCH_FETCH(tex##shape, shape, parameters, arguments)                      \
@@ -105,7 +94,6 @@ tex2Dgather(const cufetch::Texture<Texel, cudaTextureType2D, Mode> &slot,
   return tex2Dgather<cufetch::detail::Gathered<Texel, Mode>>(
       slot.cell_.deviceHandle, x, y, channel);
 }
-CUFETCH_MEMBER_FETCH(tex2Dgather)
 
 #define CUFETCH_ACCESSES(shape, parameters, arguments)                         \
   template <class Texel>                                                       \
@@ -146,7 +134,6 @@ CUFETCH_ACCESSES(CubemapLayered, (int x, int y, int layerFace),
 #undef CUFETCH_ACCESSES
 #undef CUFETCH_FETCHES
 #undef CUFETCH_FETCH
-#undef CUFETCH_MEMBER_FETCH
 #undef CUFETCH_LIST
 
 #endif

@@ -53,7 +53,7 @@ public:
     return state_.read<cudaTextureAddressMode>(position_);
   }
   cudaTextureAddressMode operator=(cudaTextureAddressMode mode) const {
-    // Programs set a fourth mode, which overwrote the format in a reference.
+    // There are three axes; a write past them must not reach another field.
     if (position_ < offsetof(Settings, sampler.addressMode) + 3 * sizeof mode)
       state_.write(position_, mode);
     return mode;

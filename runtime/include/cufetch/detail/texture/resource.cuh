@@ -56,14 +56,29 @@ inline cudaError_t checkFit(const cudaChannelFormatDesc &declared,
              : cudaErrorInvalidValue;
 }
 
-/// Finds the aligned address below `pointer`, and passes back the difference.
-inline cudaError_t alignDown(const Context &context, const void *pointer,
-                             size_t *offset, Resource &resource, void *&start) {
-  resource.offset = reinterpret_cast<size_t>(pointer) % context.alignment;
+/// Device memory from a caller's pointer on.
+struct Extent {
+  /// The aligned address at or below the pointer.
+  void *start;
+  /// From the pointer to the end of its allocation.
+  size_t bytesLeft;
+};
+
+/// Also passes back how far `pointer` lies past the aligned address.
+inline cudaError_t findExtent(const Context &context, const void *pointer,
+                              size_t *offset, Resource &resource,
+                              Extent &extent) {
+  const unsigned long long address = reinterpret_cast<size_t>(pointer);
+  unsigned long long base = 0;
+  size_t allocated = 0;
+  if (driver().getAddressRange(&base, &allocated, address) != 0)
+    return cudaErrorSymbolNotFound;
+  resource.offset = static_cast<size_t>(address % context.alignment);
   if (offset)
     *offset = resource.offset;
-  start =
+  extent.start =
       const_cast<char *>(static_cast<const char *>(pointer)) - resource.offset;
+  extent.bytesLeft = static_cast<size_t>(base + allocated - address);
   return resource.offset && !offset ? cudaErrorInvalidValue : cudaSuccess;
 }
 
@@ -74,22 +89,19 @@ struct LinearRequest {
   size_t bytes;
 
   cudaError_t describe(const Context &context, Resource &resource) const {
-    const unsigned long long address = reinterpret_cast<size_t>(pointer);
-    unsigned long long base = 0;
-    size_t allocated = 0;
-    if (driver().getAddressRange(&base, &allocated, address) != 0)
-      return cudaErrorInvalidValue;
-    resource.description.resType = cudaResourceTypeLinear;
-    auto &linear = resource.description.res.linear;
+    Extent extent;
     if (const cudaError_t error =
-            alignDown(context, pointer, offset, resource, linear.devPtr))
+            findExtent(context, pointer, offset, resource, extent))
       return error;
     if (!isValid(*format))
       return cudaErrorInvalidChannelDescriptor;
 
+    resource.description.resType = cudaResourceTypeLinear;
+    auto &linear = resource.description.res.linear;
+    linear.devPtr = extent.start;
     // An object, unlike a reference, would read on into the next allocation.
-    const size_t left = static_cast<size_t>(base + allocated - address);
-    linear.sizeInBytes = resource.offset + (bytes < left ? bytes : left);
+    linear.sizeInBytes =
+        resource.offset + (bytes < extent.bytesLeft ? bytes : extent.bytesLeft);
     linear.desc = resource.format = *format;
     return checkWidth(context, linear.sizeInBytes / texelBytes(*format));
   }
@@ -113,19 +125,23 @@ struct PitchedRequest {
   cudaError_t describe(const Context &context, Resource &resource) const {
     if (width == 0 || height == 0)
       return cudaErrorInvalidValue;
-    resource.description.resType = cudaResourceTypePitch2D;
-    auto &plane = resource.description.res.pitch2D;
+    Extent extent;
     if (const cudaError_t error =
-            alignDown(context, pointer, offset, resource, plane.devPtr))
+            findExtent(context, pointer, offset, resource, extent))
       return error;
     const size_t excess = pitch % context.pitchAlignment;
-    if (excess && height != 1)
+    const size_t padded =
+        excess ? pitch - excess + context.pitchAlignment : pitch;
+    if ((excess && height != 1) || width * texelBytes(*format) > padded)
       return cudaErrorInvalidValue;
+
+    resource.description.resType = cudaResourceTypePitch2D;
+    auto &plane = resource.description.res.pitch2D;
+    plane.devPtr = extent.start;
     plane.desc = resource.format = *format;
     plane.width = width;
     plane.height = height;
-    plane.pitchInBytes =
-        excess ? pitch - excess + context.pitchAlignment : pitch;
+    plane.pitchInBytes = padded;
     return cudaSuccess;
   }
 };
@@ -136,7 +152,11 @@ inline cudaError_t readArrayFormat(cudaArray_const_t array,
                                    Resource &resource) {
   if (const cudaError_t error = cudaGetChannelDesc(&resource.format, array))
     return error;
-  return format ? checkFit(*format, resource.format) : cudaSuccess;
+  if (!format)
+    return cudaSuccess;
+  const cudaError_t error = checkFit(*format, resource.format);
+  return !error && format->x != resource.format.x ? cudaErrorInvalidValue
+                                                  : error;
 }
 
 struct ArrayRequest {
@@ -147,6 +167,22 @@ struct ArrayRequest {
     resource.description.resType = cudaResourceTypeArray;
     resource.description.res.array.array = const_cast<cudaArray_t>(array);
     return readArrayFormat(array, format, resource);
+  }
+};
+
+struct SurfaceRequest {
+  cudaArray_const_t array;
+
+  cudaError_t describe(const Context &, Resource &resource) const {
+    resource.description.resType = cudaResourceTypeArray;
+    resource.description.res.array.array = const_cast<cudaArray_t>(array);
+    cudaExtent extent;
+    unsigned flags = 0;
+    if (const cudaError_t error = cudaArrayGetInfo(
+            &resource.format, &extent, &flags, const_cast<cudaArray_t>(array)))
+      return error;
+    return flags & cudaArraySurfaceLoadStore ? cudaSuccess
+                                             : cudaErrorInvalidValue;
   }
 };
 

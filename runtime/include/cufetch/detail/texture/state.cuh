@@ -109,7 +109,7 @@ public:
       return error;
     const Lock lock(mutex_);
     const Binding &binding = bindingIn(*context);
-    if (!binding.isBound())
+    if (!binding.hasOffset())
       return refuse(cudaErrorInvalidTextureBinding);
     if (!offset)
       return refuse(cudaErrorInvalidValue);
@@ -117,15 +117,15 @@ public:
     return cudaSuccess;
   }
 
-  /// The handle for a launch; `forever` if a graph will keep it.
-  unsigned long long object(bool forever) {
+  /// The handle for a launch.
+  unsigned long long object() {
     Context *context = nullptr;
     if (ContextRegistry::instance().current(context))
       return 0;
     const Lock lock(mutex_);
     Binding &binding = bindingIn(*context);
     const Lock contextLock(binding.context().mutex);
-    return refresh(binding) ? 0 : binding.lend(settings_.sampler, forever);
+    return refresh(binding) ? 0 : binding.lend(settings_.sampler);
   }
 
 private:

@@ -6,8 +6,7 @@
 
 namespace cufetch {
 
-class SurfaceReference {
-public:
+struct SurfaceReference {
   union {
     detail::Cell cell_;
     detail::FormatField<detail::Untyped> channelDesc;
@@ -30,7 +29,8 @@ inline void configure(SurfaceReference &reference,
 }
 } // namespace detail
 
-template <class Texel, int Shape = 1> class Surface : public SurfaceReference {
+template <class Texel, int Shape = 1> struct Surface : SurfaceReference {
+private:
   typedef detail::Typed<Texel, cudaReadModeElementType, true> Typed;
 
 public:
@@ -40,10 +40,7 @@ public:
     detail::configure(*this, format);
   }
 
-  cudaSurfaceObject_t object() const { return Typed::at(this).object(false); }
-  cudaSurfaceObject_t object(cudaStream_t stream) const {
-    return Typed::at(this).object(detail::isCapturing(stream));
-  }
+  cudaSurfaceObject_t object() const { return Typed::at(this).object(); }
 
   __host__ __device__ Surface *operator&() { return declared(this); }
   __host__ __device__ const Surface *operator&() const {
@@ -69,7 +66,8 @@ protected:
 };
 
 template <class Texel, int Shape = 1>
-class SurfaceSlot : public Surface<Texel, Shape> {
+struct SurfaceSlot : Surface<Texel, Shape> {
+private:
   typedef Surface<Texel, Shape> Base;
 
 public:

@@ -6,8 +6,10 @@
 
 namespace cufetch {
 
-/// A texture of any type, as functions take it by pointer.
-class TextureReference {
+/// A texture of any type, as functions take it by pointer. These types are
+/// structs because old code says `struct textureReference`.
+struct TextureReference {
+private:
   template <class Value, size_t Position>
   using Field = detail::Field<detail::Untyped, Value, Position>;
 
@@ -57,19 +59,14 @@ inline void configure(TextureReference &reference, int normalized,
   configure(reference, normalized, filter, address);
   reference.channelDesc = format;
 }
-
-inline bool isCapturing(cudaStream_t stream) {
-  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-  return cudaStreamIsCapturing(stream, &status) == cudaSuccess &&
-         status != cudaStreamCaptureStatusNone;
-}
 } // namespace detail
 
 /// A texture that lives on the host, with static storage. Kernels take
 /// `object()` as a parameter.
 template <class Texel, int Shape = cudaTextureType1D,
           cudaTextureReadMode Mode = cudaReadModeElementType>
-class Texture : public TextureReference {
+struct Texture : TextureReference {
+private:
   typedef detail::Typed<Texel, Mode, false> Typed;
 
 public:
@@ -88,13 +85,7 @@ public:
 
   /// The binding and the fields as they stand, for one launch by this thread.
   /// It is 0 if nothing is bound, or if cudaGetLastError has a reason.
-  cudaTextureObject_t object() const { return Typed::at(this).object(false); }
-
-  /// The same for a launch on `stream`. If that is being captured, the object
-  /// lasts as long as the context, since the graph may.
-  cudaTextureObject_t object(cudaStream_t stream) const {
-    return Typed::at(this).object(detail::isCapturing(stream));
-  }
+  cudaTextureObject_t object() const { return Typed::at(this).object(); }
 
   /// A slot tells the runtime its type before a pointer can lose it.
   __host__ __device__ Texture *operator&() { return declared(this); }
@@ -124,7 +115,8 @@ protected:
 /// A texture that kernels read by name. Declare it `__constant__`.
 template <class Texel, int Shape = cudaTextureType1D,
           cudaTextureReadMode Mode = cudaReadModeElementType>
-class TextureSlot : public Texture<Texel, Shape, Mode> {
+struct TextureSlot : Texture<Texel, Shape, Mode> {
+private:
   typedef Texture<Texel, Shape, Mode> Base;
 
 public:
