@@ -1,5 +1,6 @@
 // The one list of checks behind the plugin, the tool and the editor server.
 
+#include "checks/removed/RemovedApiCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 
 namespace clang::tidy::cuda {
@@ -7,7 +8,9 @@ namespace {
 
 class CudaTidyModule : public ClangTidyModule {
 public:
-  void addCheckFactories(ClangTidyCheckFactories &Factories) override {}
+  void addCheckFactories(ClangTidyCheckFactories &Factories) override {
+    Factories.registerCheck<RemovedApiCheck>("cuda-removed-api");
+  }
 };
 
 const ClangTidyModuleRegistry::Add<CudaTidyModule>

@@ -11,30 +11,50 @@ namespace {
 
 DeclContextLookupResult findFallback(ASTContext &Context,
                                      DeclarationName Name) {
+  // C has no namespaces, so there the name is a prefix.
+  if (!Context.getLangOpts().CPlusPlus)
+    return Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(
+        (FallbackNamespace + "_" + Name.getAsString()).str()));
   const auto *Namespace = Context.getTranslationUnitDecl()
                               ->lookup(&Context.Idents.get(FallbackNamespace))
                               .find_first<NamespaceDecl>();
   return Namespace ? Namespace->lookup(Name) : DeclContextLookupResult();
 }
 
-bool mayHaveTemplateArguments(SourceLocation Name, const Sema &S) {
+bool mayPrecede(SourceLocation Name, tok::TokenKind Kind, const Sema &S) {
   if (Name.isMacroID())
     return true;
   const std::optional<Token> Next =
       Lexer::findNextToken(Name, S.getSourceManager(), S.getLangOpts());
-  return Next && Next->is(tok::less);
+  return Next && Next->is(Kind);
+}
+
+/// A global `saturate(float3)` overloads the removed `saturate(float)`, and
+/// must not hide it. Ours are templates, so they never clash with it.
+void revealOverloads(const LookupResult &Declared) {
+  const Sema &S = Declared.getSema();
+  if (!S.CurContext->getRedeclContext()->isTranslationUnit())
+    return;
+  for (NamedDecl *Found : findFallback(S.Context, Declared.getLookupName()))
+    if (isa<FunctionTemplateDecl>(Found) &&
+        mayPrecede(Declared.getNameLoc(), tok::l_paren, S))
+      S.Context.getTranslationUnitDecl()->makeDeclVisibleInContext(Found);
 }
 
 class FallbackSource : public ExternalSemaSource {
 public:
   bool LookupUnqualified(LookupResult &Result, Scope *) override {
-    if (Result.isForRedeclaration() || Result.getNameLoc().isInvalid())
+    if (Result.getNameLoc().isInvalid())
       return false;
+    if (Result.isForRedeclaration()) {
+      revealOverloads(Result);
+      return false;
+    }
     const Sema &S = Result.getSema();
     for (NamedDecl *Found : findFallback(S.Context, Result.getLookupName()))
       if (Found->isInIdentifierNamespace(Result.getIdentifierNamespace()) &&
           (!isa<ClassTemplateDecl>(Found) ||
-           mayHaveTemplateArguments(Result.getNameLoc(), S)))
+           mayPrecede(Result.getNameLoc(), tok::less, S)))
         Result.addDecl(Found);
     Result.resolveKind();
     return !Result.empty();
@@ -53,8 +73,7 @@ public:
     const FileID File = SM.getFileID(Loc);
     // The main file is entered before the prelude, so it is read on return.
     if (Kind != SrcMgr::C_User ||
-        findFallback(Context, &Context.Idents.get("textureReference"))
-            .empty() ||
+        findFallback(Context, &Context.Idents.get("__is_complete")).empty() ||
         !Read.insert(File).second)
       return;
     const StringRef Text = SM.getBufferData(File);

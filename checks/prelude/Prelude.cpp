@@ -1,9 +1,13 @@
 #include "checks/prelude/Prelude.h"
+#include "checks/prelude/Dialect.h"
 #include "checks/prelude/FallbackLookup.h"
+#include "checks/prelude/RemovedFields.h"
+#include "checks/prelude/SearchPaths.h"
+#include "checks/prelude/SpacedChevrons.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/Support/Path.h"
 
 namespace clang::tidy::cuda {
 
@@ -34,44 +38,55 @@ void mountPrelude(FileManager &Files) {
   Files.setVirtualFileSystem(Overlay);
 }
 
-/// A host-only file gets the prelude where it includes the CUDA runtime, and
-/// is left as it is if it never does.
-class EnterAfterRuntimeHeader : public PPCallbacks {
+/// Enters the prelude's `after/NAME` where the header NAME ends. A host-only
+/// file gets the prelude in this way, and none if it includes nothing of CUDA.
+class EnterAddenda : public PPCallbacks {
 public:
-  explicit EnterAfterRuntimeHeader(Preprocessor &PP) : PP(PP) {}
+  explicit EnterAddenda(Preprocessor &PP) : PP(PP) {
+    for (const EmbeddedFile &File : preludeFiles())
+      if (StringRef Name = File.Name; Name.consume_front("after"))
+        Awaited.push_back(Name);
+  }
 
   void LexedFileChanged(FileID, LexedFileChangeReason Reason,
                         SrcMgr::CharacteristicKind, FileID Left,
                         SourceLocation Loc) override {
-    if (Entered || Reason != LexedFileChangeReason::ExitFile)
-      return;
     SourceManager &SM = PP.getSourceManager();
     const OptionalFileEntryRef Header = SM.getFileEntryRefForID(Left);
-    if (!Header ||
-        llvm::sys::path::filename(Header->getName()) != "cuda_runtime_api.h")
+    if (Reason != LexedFileChangeReason::ExitFile || !Header)
       return;
-    Entered = true;
-    if (const OptionalFileEntryRef Prelude =
-            PP.getFileManager().getOptionalFileRef(
-                (PreludeFolder + "/prelude.h").str()))
-      PP.EnterSourceFile(SM.createFileID(*Prelude, Loc, SrcMgr::C_System),
+    auto *Name = llvm::find_if(Awaited, [&](StringRef Suffix) {
+      return Header->getName().ends_with(Suffix);
+    });
+    if (Name == Awaited.end())
+      return;
+    const OptionalFileEntryRef Addendum =
+        PP.getFileManager().getOptionalFileRef(
+            (PreludeFolder + "/after" + *Name).str());
+    Awaited.erase(Name);
+    if (Addendum)
+      PP.EnterSourceFile(SM.createFileID(*Addendum, Loc, SrcMgr::C_System),
                          nullptr, Loc);
   }
 
 private:
   Preprocessor &PP;
-  bool Entered = false;
+  SmallVector<StringRef> Awaited;
 };
 
-/// Includes the prelude straight after clang's CUDA wrapper, and so before the
-/// user's `-include` files.
-void includeAfterCudaWrapper(Preprocessor &PP) {
+/// Puts the prelude around clang's CUDA wrapper, and so before the user's
+/// `-include` files.
+void surroundCudaWrapper(Preprocessor &PP) {
+  const auto Include = [](StringRef Name) {
+    return ("\n#include \"" + PreludeFolder + "/" + Name + "\"\n").str();
+  };
   std::string Predefines = PP.getPredefines();
-  size_t Position = Predefines.find("__clang_cuda_runtime_wrapper.h");
-  if (Position != std::string::npos)
-    Position = Predefines.find('\n', Position);
-  Predefines.insert(std::min(Position, Predefines.size()),
-                    ("\n#include \"" + PreludeFolder + "/prelude.h\"\n").str());
+  const size_t Wrapper = Predefines.find("__clang_cuda_runtime_wrapper.h");
+  if (Wrapper == std::string::npos)
+    return;
+  Predefines.insert(Predefines.find('\n', Wrapper), Include("prelude.h"));
+  Predefines.insert(Predefines.rfind('\n', Wrapper),
+                    Include("before_wrapper.h"));
   PP.setPredefines(std::move(Predefines));
 }
 
@@ -80,11 +95,18 @@ class PreludeAction : public PluginASTAction {
                                                  StringRef) override {
     Preprocessor &PP = Compiler.getPreprocessor();
     mountPrelude(Compiler.getFileManager());
-    if (Compiler.getLangOpts().CUDA)
-      includeAfterCudaWrapper(PP);
-    else
-      PP.addPPCallbacks(std::make_unique<EnterAfterRuntimeHeader>(PP));
-    return createFallbackLookup();
+    extendSearchPaths(PP);
+    adoptNvccDialect(Compiler);
+    PP.addPPCallbacks(std::make_unique<EnterAddenda>(PP));
+
+    std::vector<std::unique_ptr<ASTConsumer>> Consumers;
+    Consumers.push_back(createFallbackLookup());
+    Consumers.push_back(createFieldRestorer());
+    if (Compiler.getLangOpts().CUDA) {
+      surroundCudaWrapper(PP);
+      Consumers.push_back(createChevronJoiner(PP));
+    }
+    return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 
   bool ParseArgs(const CompilerInstance &,

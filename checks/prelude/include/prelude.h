@@ -1,12 +1,21 @@
-/* Declarations for analysis only: no build ever sees them. */
+/* Declarations for analysis only: no build ever sees them.
+
+   after/NAME    is read where the header NAME ends.
+   missing/NAME  stands in for a header that the toolkit or clang lacks.
+   wrappers/NAME is found before the toolkit's NAME, and includes it. */
 #pragma once
 #pragma clang system_header
 
-#ifdef CUDART_VERSION
+#ifdef __CUDA_TIDY_IN_WRAPPER
+#include "nvcc.h"
+#include "removed_intrinsics.h"
 #if CUDART_VERSION >= 12000
 #include "texture_references.h"
-#if defined(__CUDA__)
+
 #include "texture_fetches.h"
 #endif
+#elif CUDART_VERSION >= 12000
+#include "texture_references.h"
 #endif
-#endif
+
+#include "removed_runtime.h"

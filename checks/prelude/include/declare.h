@@ -1,0 +1,26 @@
+/* Ways to declare a removed name, in C and C++, that a program may define too. */
+#pragma once
+#pragma clang system_header
+
+#ifdef __cplusplus
+/* The CUDA runtime may be included inside `extern "C"`. */
+#define __FALLBACKS_BEGIN                                                      \
+  extern "C++" {                                                               \
+  namespace __cuda_tidy {
+#define __FALLBACKS_END                                                        \
+  }                                                                            \
+  }
+#define __FALLBACK(__name) (__name)
+#define __FALLBACK_CONSTANT(__type, __name, __value)                           \
+  const __type __name = (__type)__value;
+#define __OLD_SIGNATURE extern "C++" template <int = 0>
+#define __CUDA_TIDY_ZERO = 0
+#else
+#define __FALLBACKS_BEGIN
+#define __FALLBACKS_END
+#define __FALLBACK(__name) __cuda_tidy_##__name
+#define __FALLBACK_CONSTANT(__type, __name, __value)                           \
+  enum { __cuda_tidy_##__name = __value };
+#define __OLD_SIGNATURE __attribute__((overloadable))
+#define __CUDA_TIDY_ZERO
+#endif

@@ -1,0 +1,1 @@
+/* Clang's CUDA wrapper includes this even where cuRAND is not installed. */

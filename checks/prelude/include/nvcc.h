@@ -1,0 +1,39 @@
+/* What nvcc gives every CUDA file, and clang does not. */
+#pragma once
+#pragma clang system_header
+
+#undef __CUDA_TIDY_IN_WRAPPER
+#undef CURAND_MTGP32_KERNEL_H
+#pragma pop_macro("__shfl")
+#pragma pop_macro("__shfl_up")
+#pragma pop_macro("__shfl_down")
+#pragma pop_macro("__shfl_xor")
+
+#include <math.h>
+#include <new>
+#include <time.h>
+
+#ifndef __CUDACC_VER_MAJOR__
+#define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
+#define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
+#define __CUDACC_VER_BUILD__ 0
+#endif
+
+/* Clang's have types of their own, which cannot be copied or redeclared. */
+extern const __device__ uint3 threadIdx, blockIdx;
+extern const __device__ dim3 blockDim, gridDim;
+
+/* Templates, so that a program's own overloads win and never clash. */
+#define __HOST_PAIR(__result, __left, __right)                                 \
+  template <int = 0> __result(min)(__left, __right);                           \
+  template <int = 0> __result(max)(__left, __right);
+#define __HOST_MIXED(__narrow, __wide)                                         \
+  __HOST_PAIR(__narrow, __narrow, __narrow)                                    \
+  __HOST_PAIR(__wide, __wide, __wide)                                          \
+  __HOST_PAIR(__wide, __narrow, __wide) __HOST_PAIR(__wide, __wide, __narrow)
+__HOST_MIXED(int, unsigned)
+__HOST_MIXED(long, unsigned long)
+__HOST_MIXED(long long, unsigned long long)
+__HOST_MIXED(float, double)
+#undef __HOST_MIXED
+#undef __HOST_PAIR
