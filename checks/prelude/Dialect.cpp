@@ -1,5 +1,15 @@
 #include "checks/prelude/Dialect.h"
+#include "checks/prelude/SearchPaths.h"
+#include "checks/support/TokenizedFile.h"
+#include "clang/Basic/DiagnosticAST.h"
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/Utils.h"
+#include "clang/Lex/HeaderSearch.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Config/abi-breaking.h"
 
 namespace clang::tidy::cuda {
 namespace {
@@ -22,12 +32,119 @@ constexpr llvm::StringLiteral ToleratedGroups[] = {
     "return-mismatch",
 };
 
+/// nvcc accepts these too. Clang has no flag for them, but keeps the code.
+constexpr diag::kind ToleratedErrors[] = {
+    diag::err_asm_invalid_escape,
+    diag::err_cuda_nonstatic_constdev,
+    diag::err_missing_dependent_template_keyword,
+    diag::err_pragma_loop_precedes_nonloop,
+    diag::err_ref_bad_target,
+    diag::err_typename_missing,
+};
+
+/// Programs test `__NVCC__` to mean "this is CUDA". Libraries that tell the
+/// compilers apart must not take clang for nvcc.
+class ShowNvccMacroToProject : public PPCallbacks {
+public:
+  explicit ShowNvccMacroToProject(Preprocessor &PP)
+      : SM(PP.getSourceManager()), Macro(*PP.getIdentifierInfo("__NVCC__")) {}
+
+  void FileChanged(SourceLocation Loc, FileChangeReason,
+                   SrcMgr::CharacteristicKind Kind, FileID) override {
+    if (!Macro.hadMacroDefinition())
+      return;
+    const FileID File = SM.getFileID(Loc);
+    const auto [Known, IsNew] = KnowsOfClang.try_emplace(File, true);
+    if (IsNew && Kind == SrcMgr::C_User)
+      Known->second = SM.getBufferData(File).contains("__clang__");
+    Macro.setHasMacroDefinition(Kind == SrcMgr::C_User && !Known->second);
+  }
+
+private:
+  const SourceManager &SM;
+  IdentifierInfo &Macro;
+  llvm::DenseMap<FileID, bool> KnowsOfClang;
+};
+
+/// Follows the project's own includes, whatever `#if` holds them.
+bool mayIncludeCccl(Preprocessor &PP) {
+  SourceManager &SM = PP.getSourceManager();
+  llvm::SetVector<FileEntryRef> Files;
+  if (const auto Main = SM.getFileEntryRefForID(SM.getMainFileID()))
+    Files.insert(*Main);
+  SmallVector<StringRef> Folders(1);
+  for (const auto &Folder : PP.getHeaderSearchInfo().search_dir_range())
+    if (!Folder.isSystemHeaderDirectory())
+      Folders.push_back(Folder.getName());
+
+  for (size_t I = 0; I < Files.size(); ++I) {
+    const auto Text = PP.getFileManager().getBufferForFile(Files[I]);
+    if (!Text)
+      continue;
+    Folders.front() = Files[I].getDir().getName();
+    const TokenizedFile Tokens((*Text)->getBuffer());
+    for (const RawDirective &Directive : Tokens.directives()) {
+      const StringRef Name = Tokens.includedName(Directive);
+      const auto *Home = llvm::find_if(Folders, [&](StringRef Folder) {
+        const OptionalFileEntryRef Own =
+            PP.getFileManager().getOptionalFileRef((Folder + "/" + Name).str());
+        if (Own)
+          Files.insert(*Own);
+        return Own.has_value();
+      });
+      if (Home == Folders.end() &&
+          llvm::is_contained({"thrust", "cub", "cuda"}, Name.split('/').first))
+        return true;
+    }
+  }
+  return false;
+}
+
+/// Clang's CUDA headers need C++11, and the Thrust and CUB of CUDA 13 need
+/// C++17. A file that asks for less must still be read, to be fixed.
+void raiseStandard(CompilerInstance &Compiler) {
+  LangOptions &Language = Compiler.getLangOpts();
+  Preprocessor &PP = Compiler.getPreprocessor();
+  const bool Needs17 = !Language.CPlusPlus17 &&
+                       PP.getFileManager().getOptionalDirectoryRef(
+                           (toolkitIncludeFolder(PP) + "/cccl").str()) &&
+                       mayIncludeCccl(PP);
+  if (Language.CPlusPlus11 && !Needs17)
+    return;
+  Language.CPlusPlus11 = Language.RawStringLiterals = true;
+  Language.LangStd = LangStandard::lang_cxx11;
+  if (Needs17) {
+    Language.CPlusPlus14 = Language.CPlusPlus17 = true;
+    Language.LangStd = LangStandard::lang_cxx17;
+  }
+  PP.getIdentifierTable().AddKeywords(Language);
+  for (const StringRef Name :
+       {"alignas", "alignof", "char16_t", "char32_t", "constexpr", "decltype",
+        "noexcept", "nullptr", "static_assert", "thread_local"})
+    PP.getIdentifierInfo(Name)->setIsFutureCompatKeyword(false);
+  InitializePreprocessor(PP, Compiler.getPreprocessorOpts(),
+                         Compiler.getPCHContainerReader(),
+                         Compiler.getFrontendOpts(), Compiler.getCodeGenOpts());
+}
+
 } // namespace
 
 void adoptNvccDialect(CompilerInstance &Compiler) {
   for (const StringRef Group : ToleratedGroups)
     Compiler.getDiagnostics().setSeverityForGroup(
         diag::Flavor::WarningOrError, Group, diag::Severity::Ignored);
+  if (!Compiler.getLangOpts().CUDA)
+    return;
+
+  // A clang built with assertions refuses to silence an error.
+  if (!LLVM_ENABLE_ABI_BREAKING_CHECKS)
+    for (const diag::kind Error : ToleratedErrors)
+      Compiler.getDiagnostics().setSeverity(Error, diag::Severity::Ignored, {});
+  // Allows launches from device code, and any `extern __shared__` variable.
+  Compiler.getLangOpts().GPURelocatableDeviceCode = true;
+  raiseStandard(Compiler);
+  Preprocessor &PP = Compiler.getPreprocessor();
+  PP.addPPCallbacks(std::make_unique<ShowNvccMacroToProject>(PP));
 }
 
 } // namespace clang::tidy::cuda

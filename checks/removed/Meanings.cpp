@@ -68,6 +68,9 @@ public:
     Result.Declared.insert(Api->Name);
     record(Named->getLocation(), *Named);
     const auto *Own = dyn_cast<FunctionDecl>(Named);
+    if (Own && Api->Kind == ApiKind::Signature && Own->hasBody() &&
+        Own->getDeclContext()->getRedeclContext()->isTranslationUnit())
+      Result.Replaced.insert(Api->Name);
     if (Own && Api->IsCommonWord && Api->Kind == ApiKind::Name &&
         Own->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
         Own->getNumParams() > 0) {

@@ -13,7 +13,7 @@
 #define __FALLBACK(__name) (__name)
 #define __FALLBACK_CONSTANT(__type, __name, __value)                           \
   const __type __name = (__type)__value;
-#define __OLD_SIGNATURE extern "C++" template <int = 0>
+#define __OLD_SIGNATURE extern "C++"
 #define __CUDA_TIDY_ZERO = 0
 #else
 #define __FALLBACKS_BEGIN
@@ -24,3 +24,7 @@
 #define __OLD_SIGNATURE __attribute__((overloadable))
 #define __CUDA_TIDY_ZERO
 #endif
+
+/* Marks one pointer of an old signature. No address can be taken of such an
+   overload, so `&f` and `decltype(f)` still mean the toolkit's function. */
+#define __CALL_ONLY __attribute__((pass_object_size(0)))

@@ -37,3 +37,37 @@ __HOST_MIXED(long long, unsigned long long)
 __HOST_MIXED(float, double)
 #undef __HOST_MIXED
 #undef __HOST_PAIR
+
+#define __HOST_NAMED(__name, __T) template <int = 0> __T(__name)(__T, __T);
+__HOST_NAMED(umin, unsigned)
+__HOST_NAMED(umax, unsigned)
+__HOST_NAMED(llmin, long long)
+__HOST_NAMED(llmax, long long)
+__HOST_NAMED(ullmin, unsigned long long)
+__HOST_NAMED(ullmax, unsigned long long)
+#undef __HOST_NAMED
+
+/* Clang has these for few types or none. */
+#define __LOAD(__name) template <class __T> __device__ __T(__name)(const __T *);
+#define __STORE(__name)                                                        \
+  template <class __T, class __U> __device__ void(__name)(__T *, __U);
+__LOAD(__ldca)
+__LOAD(__ldcg)
+__LOAD(__ldcs)
+__LOAD(__ldcv)
+__LOAD(__ldlu)
+__STORE(__stcg)
+__STORE(__stcs)
+__STORE(__stwb)
+__STORE(__stwt)
+#undef __STORE
+#undef __LOAD
+
+/* Clang ignores the attribute in CUDA, which leaves a host variable. */
+#undef __managed__
+#define __managed__ __attribute__((device))
+
+/* Dialect.cpp hides this from the files that know of clang. */
+#ifndef __NVCC__
+#define __NVCC__ 1
+#endif

@@ -6,17 +6,15 @@
 
 /* The guard tells NVIDIA's cuda.h from a project's own. */
 #if defined(__cuda_cuda_h__) && CUDA_VERSION >= 12000
-__OLD_SIGNATURE CUresult(cuGraphInstantiate)(CUgraphExec *, CUgraph,
+__OLD_SIGNATURE CUresult(cuGraphInstantiate)(CUgraphExec * __CALL_ONLY, CUgraph,
                                              CUgraphNode *, char *, size_t);
-__OLD_SIGNATURE CUresult(cuGraphExecUpdate)(CUgraphExec, CUgraph, CUgraphNode *,
+__OLD_SIGNATURE CUresult(cuGraphExecUpdate)(CUgraphExec __CALL_ONLY, CUgraph, CUgraphNode *,
                                             CUgraphExecUpdateResult *);
-__OLD_SIGNATURE CUresult(cuGetProcAddress)(const char *, void **, int,
+__OLD_SIGNATURE CUresult(cuGetProcAddress)(const char * __CALL_ONLY, void **, int,
                                            cuuint64_t);
 #if CUDA_VERSION >= 13000
-__OLD_SIGNATURE CUresult(cuCtxCreate)(CUcontext *, unsigned, CUdevice);
-__OLD_SIGNATURE CUresult(cuMemAdvise)(CUdeviceptr, size_t, CUmem_advise,
-                                      CUdevice);
+__OLD_SIGNATURE CUresult(cuCtxCreate)(CUcontext * __CALL_ONLY, unsigned, CUdevice);
 __OLD_SIGNATURE CUresult(cuMemPrefetchAsync)(CUdeviceptr, size_t, CUdevice,
-                                             CUstream);
+                                             CUstream __CALL_ONLY);
 #endif
 #endif
