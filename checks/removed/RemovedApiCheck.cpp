@@ -140,6 +140,13 @@ void RemovedApiCheck::addIncludes(ArrayRef<Finding> Findings,
 
   for (const auto &[Need, Users] : Needs) {
     const auto [File, Header] = Need;
+    // The fix of an earlier `#include` may bring the header in.
+    if (llvm::any_of(Findings.take_front(Users.front()),
+                     [&, &Need = Need](const Finding &Found) {
+          return Found.At.File == Need.first && Found.At->Branch == 0 &&
+                 Found.Means.Api->Replacement == Need.second;
+        }))
+      continue;
     SmallVector<unsigned> Offsets;
     for (const size_t Index : Users)
       Offsets.push_back(Findings[Index].At->Offset);

@@ -23,6 +23,7 @@ struct Row : RemovedApi {
   Row onlyInC() { return IsOnlyGoneInC = true, *this; }
 };
 
+constexpr llvm::StringLiteral IteratorHeader = "cufetch/texture_iterator.cuh";
 constexpr llvm::StringLiteral FullMask =
     "the mask 0xffffffff is right only if every thread of the warp that has "
     "not exited gets here; otherwise name the threads that do";
@@ -249,6 +250,7 @@ llvm::ArrayRef<RemovedApi> removedApis() {
       cubIterator("CountingInputIterator", "thrust::counting_iterator",
                   "thrust/iterator/counting_iterator.h")
           .taking(1),
+      Row(ApiKind::TextureIterator, 13, "TexRefInputIterator", "cufetch::TextureIterator").in("cub").from(IteratorHeader),
       cub("DiscardOutputIterator").advise("use 'thrust::discard_iterator'"),
       cub("TransformInputIterator")
           .advise("use 'thrust::transform_iterator', which takes the functor's "
@@ -274,6 +276,7 @@ llvm::ArrayRef<RemovedApi> removedApis() {
           .advise("include <thrust/iterator/discard_iterator.h>"),
       header("cub/iterator/transform_input_iterator.cuh")
           .advise("include <thrust/iterator/transform_iterator.h>"),
+      header("cub/iterator/tex_ref_input_iterator.cuh", IteratorHeader),
       header("cub/device/device_spmv.cuh").advise("use cuSPARSE"),
       header("cub/grid/grid_barrier.cuh")
           .advise("use a grid group of cooperative groups"),

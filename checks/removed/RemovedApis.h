@@ -26,6 +26,8 @@ enum class ApiKind {
   Signature,
   /// A base class that only held typedefs.
   FunctorBase,
+  /// A template whose second argument, an identifier for a texture, must go.
+  TextureIterator,
   /// A function that took a symbol's name as a string.
   SymbolByString,
   Header,

@@ -200,6 +200,24 @@ Rewrite dropBase(const Finding &Found, const ProjectText &Project) {
   return Result;
 }
 
+/// The new iterator cannot bind without a size.
+bool bindsWithoutSize(const ProjectFile &File) {
+  for (Site At{&File, 0}; !At.is(tok::eof); ++At.Index)
+    if (At->Text == "BindTexture" && (At + 1).arguments().size() == 2)
+      return true;
+  return false;
+}
+
+Edits dropTextureId(const Finding &Found, const ProjectText &Project) {
+  const std::vector<Site> Starts = (Found.At + 1).arguments();
+  Edits Result = rename(Found, Found.Means.Api->Replacement);
+  if (Result.empty() || Starts.size() < 3 ||
+      llvm::any_of(Project.files(), bindsWithoutSize))
+    return {};
+  Result.push_back(replace(Starts[1] - 1, Starts[2] - 2, ""));
+  return Result;
+}
+
 Edits unquoteSymbol(const Finding &Found) {
   const Site String =
       (Found.At + 1).arguments()[Found.Means.Api->Arguments - 1];
@@ -279,6 +297,9 @@ Rewrite rewrite(const Finding &Found, const ProjectText &Project) {
     break;
   case ApiKind::WarpInstruction:
     Result.Edits = addMaskOperand(Found);
+    break;
+  case ApiKind::TextureIterator:
+    Result.Edits = dropTextureId(Found, Project);
     break;
   case ApiKind::Header:
     Result.Edits = renameHeader(Found);

@@ -6,6 +6,7 @@
 
 #if CUB_VERSION >= 300000 && defined(__CUDA__) &&                              \
     !defined(CUB_WRAPPED_NAMESPACE)
+#include <cub/iterator/tex_obj_input_iterator.cuh>
 #include <thrust/iterator/constant_iterator.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/discard_iterator.h>
@@ -21,5 +22,8 @@ using DiscardOutputIterator = thrust::discard_iterator<>;
 template <class __T, class __Function, class __Input, class = ptrdiff_t>
 using TransformInputIterator =
     thrust::transform_iterator<__Function, __Input, __T, __T>;
+
+template <class __T, int, class __Offset = ptrdiff_t>
+using TexRefInputIterator = cub::TexObjInputIterator<__T, __Offset>;
 } // namespace __cuda_tidy_cub
 #endif

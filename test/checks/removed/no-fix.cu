@@ -1,0 +1,51 @@
+// Uses that get advice, and no edit even with `--fix-notes`.
+
+// RUN: sed 's, *// [A-Z].*,,' %s > %t.cu && cp %t.cu %t.before.cu
+// RUN: %tidy --checks=-*,cuda-removed-api --fix-notes %t.cu -- %cuda_flags 2>&1 | FileCheck %s --implicit-check-not=warning: --implicit-check-not=error:
+// RUN: diff %t.before.cu %t.cu
+
+#include <cuda.h>
+
+int stored(cudaDeviceProp &p) {
+  p.computeMode = 0;
+  // CHECK: :[[@LINE-1]]:5: warning: 'computeMode' was removed
+  return p.computeMode;
+  // CHECK: :[[@LINE-1]]:12: warning: 'computeMode' was removed
+}
+
+void fill(int &);
+void passed(cudaDeviceProp &p) { fill(p.memoryClockRate); }
+// CHECK: :[[@LINE-1]]:41: warning: 'memoryClockRate' was removed
+
+__global__ void onDevice(cudaDeviceProp p, int *out) { *out = p.deviceOverlap; }
+// CHECK: :[[@LINE-1]]:65: warning: 'deviceOverlap' was removed
+
+struct Processor { int clockRate; };
+template <class T> int rate(T t) { return t.clockRate; }
+// CHECK: :[[@LINE-1]]:45: warning: 'clockRate' was removed
+int both(cudaDeviceProp p) { return rate(p) + rate(Processor()); }
+
+template <class T> __device__ T high(T a) { return mulhi(a, a); }
+// CHECK: :[[@LINE-1]]:52: warning: 'mulhi' was removed in CUDA 12; use '__mulhi', or '__umulhi' if an operand is unsigned
+
+__global__ void device(float f, int *out) {
+  out[0] = high(1) + high(1u) + float2int(f, cudaRoundPosInf);
+  // CHECK: :[[@LINE-1]]:33: warning: 'float2int' was removed in CUDA 12; use the intrinsic
+  out[1] = any(f);
+  // CHECK: :[[@LINE-1]]:12: warning: 'any' without a mask
+}
+
+void host(cudaGraph_t graph, size_t *count, CUcontext *context, double d) {
+  cudaGraphGetEdges(graph, nullptr, nullptr, count);
+  // CHECK: :[[@LINE-1]]:3: warning: this form of 'cudaGraphGetEdges' was removed in CUDA 13; from CUDA 13 on, pass a null pointer
+  cuCtxCreate(context, 0, 0);
+  // CHECK: :[[@LINE-1]]:3: warning: this form of 'cuCtxCreate' was removed in CUDA 13
+  cudaSetDoubleForHost(&d);
+  // CHECK: :[[@LINE-1]]:3: warning: 'cudaSetDoubleForHost' was removed in CUDA 13; delete the call
+  cudaLaunchParams launch;
+  // CHECK: :[[@LINE-1]]:3: warning: 'cudaLaunchParams' was removed
+  cudaLaunchCooperativeKernelMultiDevice(&launch, 1);
+  // CHECK: :[[@LINE-1]]:3: warning: 'cudaLaunchCooperativeKernelMultiDevice' was removed
+  cudaMemcpyToSymbol("elsewhere", &d, sizeof d);
+  // CHECK: :[[@LINE-1]]:3: warning: 'cudaMemcpyToSymbol' has not taken
+}
