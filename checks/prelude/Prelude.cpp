@@ -7,6 +7,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 
 namespace clang::tidy::cuda {
@@ -64,7 +65,10 @@ public:
         PP.getFileManager().getOptionalFileRef(
             (PreludeFolder + "/after" + *Name).str());
     Awaited.erase(Name);
-    if (Addendum)
+    if (!Addendum)
+      return;
+    // Clang cannot run an `#include` in a file that its search never saw.
+    PP.getHeaderSearchInfo().MarkFileSystemHeader(*Addendum);
       PP.EnterSourceFile(SM.createFileID(*Addendum, Loc, SrcMgr::C_System),
                          nullptr, Loc);
   }

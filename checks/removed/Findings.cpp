@@ -135,6 +135,8 @@ private:
     const RemovedApi &Api = *Found.Means.Api;
     if (Api.IsOnlyGoneInC && Project.preprocessor().getLangOpts().CPlusPlus)
       return false;
+    if (Api.Kind == ApiKind::Signature && Found.Means.Uses.empty())
+      return false;
     if (Api.Kind == ApiKind::SymbolByString && !isStringSymbol(Found.At, Api))
       return false;
     if (!Found.Means.IsRemovedApi &&
@@ -169,8 +171,7 @@ private:
       return true;
     if (Api.Kind == ApiKind::Header)
       return !Project.hasOwnHeader(Api.Name, *At.File) && !isAskedForFirst(At);
-    if (Api.Kind == ApiKind::Signature ||
-        (At->Directive && !At.File->Tokens.isInMacroBody(At.Index)) ||
+    if ((At->Directive && !At.File->Tokens.isInMacroBody(At.Index)) ||
         (At - 1).is(tok::hashhash) || (At + 1).is(tok::hashhash))
       return false;
     if (Api.Kind == ApiKind::DeviceProperty) {

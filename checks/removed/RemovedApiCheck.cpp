@@ -143,9 +143,10 @@ void RemovedApiCheck::addIncludes(ArrayRef<Finding> Findings,
     // The fix of an earlier `#include` may bring the header in.
     if (llvm::any_of(Findings.take_front(Users.front()),
                      [&, &Need = Need](const Finding &Found) {
-          return Found.At.File == Need.first && Found.At->Branch == 0 &&
-                 Found.Means.Api->Replacement == Need.second;
-        }))
+                       return Found.At.File == Need.first &&
+                              Found.At->Branch == 0 &&
+                              Found.Means.Api->Replacement == Need.second;
+                     }))
       continue;
     SmallVector<unsigned> Offsets;
     for (const size_t Index : Users)

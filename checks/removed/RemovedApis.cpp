@@ -250,7 +250,10 @@ llvm::ArrayRef<RemovedApi> removedApis() {
       cubIterator("CountingInputIterator", "thrust::counting_iterator",
                   "thrust/iterator/counting_iterator.h")
           .taking(1),
-      Row(ApiKind::TextureIterator, 13, "TexRefInputIterator", "cufetch::TextureIterator").in("cub").from(IteratorHeader),
+      Row(ApiKind::TextureIterator, 13, "TexRefInputIterator",
+          "cufetch::TextureIterator")
+          .in("cub")
+          .from(IteratorHeader),
       cub("DiscardOutputIterator").advise("use 'thrust::discard_iterator'"),
       cub("TransformInputIterator")
           .advise("use 'thrust::transform_iterator', which takes the functor's "

@@ -41,6 +41,14 @@ __INTRINSIC float(uint2float)(unsigned, cudaRoundMode = cudaRoundNearest);
 #endif
 } // namespace __cuda_tidy
 
+#if CUDART_VERSION < 12000
+/* Clang skips the header that gives these their default rounding. */
+__INTRINSIC int(float2int)(float);
+__INTRINSIC unsigned(float2uint)(float);
+__INTRINSIC float(int2float)(int);
+__INTRINSIC float(uint2float)(unsigned);
+#endif
+
 #undef __HIGH_PRODUCTS
 #undef __SHUFFLES
 #undef __INTRINSIC
