@@ -69,8 +69,8 @@ public:
       return;
     // Clang cannot run an `#include` in a file that its search never saw.
     PP.getHeaderSearchInfo().MarkFileSystemHeader(*Addendum);
-      PP.EnterSourceFile(SM.createFileID(*Addendum, Loc, SrcMgr::C_System),
-                         nullptr, Loc);
+    PP.EnterSourceFile(SM.createFileID(*Addendum, Loc, SrcMgr::C_System),
+                       nullptr, Loc);
   }
 
 private:
