@@ -1,0 +1,243 @@
+#include "checks/texture/collect/DeclarationCollector.h"
+#include "checks/texture/LegacyApi.h"
+#include "checks/texture/SpelledDeclaration.h"
+#include "clang/AST/DeclTemplate.h"
+
+namespace clang::tidy::cuda::texture {
+namespace {
+
+const VarDecl &patternOf(const VarDecl &Variable) {
+  const VarDecl *Pattern = &Variable;
+  while (const VarDecl *From = Pattern->getInstantiatedFromStaticDataMember())
+    Pattern = From;
+  if (const auto *Instance = dyn_cast<VarTemplateSpecializationDecl>(Pattern))
+    Pattern = Instance->getSpecializedTemplate()->getTemplatedDecl();
+  return *Pattern->getCanonicalDecl();
+}
+
+bool hasWrittenInitializer(const VarDecl &Variable) {
+  const Expr *Init = Variable.getInit();
+  const auto *Construction =
+      Init ? dyn_cast<CXXConstructExpr>(Init->IgnoreImplicit()) : nullptr;
+  return Init &&
+         (!Construction || Variable.getInitStyle() != VarDecl::CallInit ||
+          Construction->getParenOrBraceRange().isValid());
+}
+
+bool hasWrittenMemorySpace(const VarDecl &Variable) {
+  return llvm::any_of(Variable.attrs(), [](const Attr *Attribute) {
+    return isa<CUDADeviceAttr, CUDAConstantAttr>(Attribute) &&
+           !Attribute->isImplicit() && !Attribute->isInherited();
+  });
+}
+
+bool isDeclaredExtern(const VarDecl &Variable) {
+  const auto *Linkage =
+      dyn_cast<LinkageSpecDecl>(Variable.getLexicalDeclContext());
+  return Variable.hasExternalStorage() || (Linkage && !Linkage->hasBraces());
+}
+
+} // namespace
+
+bool isReferenceVariable(const VarDecl &Variable) {
+  const StringRef Class = legacyClassName(Variable.getType());
+  return (Variable.isFileVarDecl() || Variable.hasExternalStorage()) &&
+         (Class == "texture" || Class == "surface");
+}
+
+Texture &DeclarationCollector::textureOf(const VarDecl &Variable) {
+  const VarDecl &Pattern = patternOf(Variable);
+  std::vector<Texture> &All = Out.Facts.Parts.Textures;
+  const auto [Entry, IsNew] = Indices.try_emplace(&Pattern, All.size());
+  if (IsNew) {
+    Texture &Added = All.emplace_back();
+    Added.Name = Pattern.getName().str();
+    Added.Where = Out.reported(Pattern.getLocation());
+    Added.Id = Added.Name + "@" + Added.Where.key();
+    Added.Scope = namespacePath(Pattern.getDeclContext());
+    Added.IsSurface = legacyClassName(Variable.getType()) == "surface";
+    Added.IsMember = Pattern.isStaticDataMember();
+    Added.HasExternalLinkage = Pattern.isExternallyVisible();
+  }
+  return All[Entry->second];
+}
+
+void DeclarationCollector::visit(const VarDecl &Variable) {
+  Texture &Declared = textureOf(Variable);
+  const NodeId Node = Declared.Id;
+  const SourceLocation Name = Variable.getLocation();
+  Declared.IsDeclaredExtern |= isDeclaredExtern(Variable);
+  Declared.Spellings.push_back(Out.spelled(Name));
+
+  const TypeSourceInfo *Source = Variable.getTypeSourceInfo();
+  const auto Spelled = Source ? findSpelledTemplate(Source->getTypeLoc())
+                              : TemplateSpecializationTypeLoc();
+  if (Variable.getDescribedVarTemplate() ||
+      isa<VarTemplateSpecializationDecl>(Variable))
+    return Out.restrict(Node, Limit::NoRewrite, Name,
+                        "it is a variable template");
+  if (!Spelled)
+    return Out.restrict(Node, Limit::NoRewrite, Name,
+                        "its type is deduced or is a template parameter");
+  Out.link(Node, Types.declareWith(Spelled), /*SameForm=*/true);
+
+  if (!Variable.isStaticDataMember())
+    return Globals.push_back(&Variable);
+  // The pattern's type may be dependent, so its edits are made from here.
+  const VarDecl &Pattern = patternOf(Variable);
+  for (const VarDecl *Written : Pattern.redecls())
+    editMember(*Written, Node);
+  if (Variable.getTemplateSpecializationKind() == TSK_ExplicitSpecialization &&
+      Variable.isOutOfLine())
+    editMember(Variable, Node);
+}
+
+/// Climbs out of a macro that supplies only the start of the declaration, since
+/// parameters may use that macro too.
+SourceLocation
+DeclarationCollector::beginOfDeclaration(const VarDecl &Variable) const {
+  const SourceManager &SM = Out.SM;
+  const SourceLocation Name = Variable.getLocation();
+  llvm::SmallVector<SourceLocation> AroundName;
+  for (SourceLocation Loc = Name; Loc.isMacroID();)
+    AroundName.push_back(Loc = SM.getImmediateExpansionRange(Loc).getBegin());
+
+  SourceLocation Begin = Variable.getInnerLocStart();
+  while (Begin.isMacroID()) {
+    const SourceLocation Outer =
+        SM.getImmediateExpansionRange(Begin).getBegin();
+    if (llvm::is_contained(AroundName, Outer))
+      break;
+    Begin = Outer;
+  }
+  return Begin;
+}
+
+void DeclarationCollector::editGlobal(const VarDecl &Variable,
+                                      const NodeId &Node) {
+  const SourceLocation Name = Variable.getLocation();
+  if (Name.isMacroID())
+    Out.restrict(Node, Limit::SlotOnly, Name, "a macro declares it");
+  if (isDeclaredExtern(Variable) || Variable.isOutOfLine())
+    Out.restrict(Node, Limit::SlotOnly, Name, "it is declared 'extern'");
+  if (Variable.isLocalExternDecl() || Variable.isInline())
+    Out.restrict(Node, Limit::NoRewrite, Name,
+                 "it is declared 'inline' or inside a function");
+
+  const SourceLocation Begin = beginOfDeclaration(Variable);
+  const TokenizedFile &File = Out.tokens(Begin);
+  const unsigned Offset = Out.spelled(Begin).Offset;
+
+  if (hasWrittenMemorySpace(Variable))
+    Out.restrict(Node, Limit::SlotOnly, Name,
+                 "it is declared in device memory");
+  else
+    Out.insertBefore(Node, When::Slot,
+                     Out.SM.getSpellingLoc(Begin).getLocWithOffset(
+                         storageOffset(File, File.indexAt(Offset)) - Offset),
+                     SlotStorage, Rank::Storage);
+  // nvcc gave each unit its own reference, even without `static`.
+  if (Variable.getStorageClass() != SC_Static &&
+      !Variable.isInAnonymousNamespace())
+    Out.insertBefore(Node, When::Parameter, Begin, "static ", Rank::Storage);
+  editInitializer(Variable, Node, Begin);
+}
+
+void DeclarationCollector::editInitializer(const VarDecl &Variable,
+                                           const NodeId &Node,
+                                           SourceLocation Begin) {
+  const bool IsConst = Variable.getType().isConstQualified();
+  const bool HasInitializer = hasWrittenInitializer(Variable);
+  if (!IsConst && !HasInitializer && !NeedsDefaults)
+    return;
+
+  const TokenizedFile &File = Out.tokens(Begin);
+  const Place Where = Out.spelled(Begin);
+  const std::optional<SpelledDeclaration> Written =
+      readDeclaration(File, firstSpecifier(File, File.indexAt(Where.Offset)));
+  if (!Written || IsConst != Written->Const.has_value() ||
+      (HasInitializer &&
+       llvm::none_of(Written->Declarators,
+                     std::mem_fn(&SpelledDeclarator::hasInitializer))))
+    return Out.restrict(Node, Limit::NoRewrite, Variable.getLocation(),
+                        "its 'const' or its initializer is out of reach");
+  llvm::append_range(
+      Out.Facts.Parts.Edits,
+      slotEdits(File, Where.File, *Written, Node, NeedsDefaults));
+
+  if (const auto *Temporary = dyn_cast_or_null<Expr>(Variable.getInit()))
+    if (Variable.getInitStyle() == VarDecl::CInit &&
+        isa<CXXTemporaryObjectExpr, CXXFunctionalCastExpr>(
+            Temporary->IgnoreUnlessSpelledInSource()))
+      Out.restrict(Node, Limit::SlotOnly, Temporary->getBeginLoc(),
+                   "it is initialized with a copy");
+}
+
+/// The member's class, as a type that can stand before its declarator.
+std::string DeclarationCollector::ownerOf(const VarDecl &Member) {
+  const NestedNameSpecifierLoc Qualifier = Member.getQualifierLoc();
+  if (!Qualifier)
+    return cast<RecordDecl>(Member.getDeclContext())->getName().str();
+
+  const TokenizedFile &File = Out.tokens(Qualifier.getBeginLoc());
+  const size_t Last = File.indexAt(Out.spelled(Qualifier.getEndLoc()).Offset);
+  const bool IsDependent = Member.getDeclContext()->isDependentContext();
+  std::string Owner;
+  bool IsNested = false;
+  for (size_t I = File.indexAt(Out.spelled(Qualifier.getBeginLoc()).Offset);
+       I < Last; ++I) {
+    const size_t End =
+        File[I].Kind == tok::less ? File.closing(I).value_or(I) : I;
+    Owner += File.text().slice(File[I].Offset, File[End].end());
+    IsNested |= IsDependent && File[I].Kind == tok::coloncolon &&
+                StringRef(Owner).contains('>');
+    if (IsNested && File[I].Kind == tok::coloncolon &&
+        File[I + 2].Kind == tok::less)
+      Owner += "template ";
+    I = End;
+  }
+  return (IsNested ? "typename " : "") + Owner;
+}
+
+void DeclarationCollector::editMember(const VarDecl &Variable,
+                                      const NodeId &Node) {
+  const SourceLocation Name = Variable.getLocation();
+  Out.restrict(Node, Limit::SlotOnly, Name, "it is a static member");
+  const SourceRange Type =
+      Variable.getTypeSourceInfo()->getTypeLoc().getSourceRange();
+  if (Type.getBegin().isMacroID() || Type.getEnd().isMacroID() ||
+      (Variable.getQualifier() && Name.isMacroID()))
+    return Out.restrict(Node, Limit::NoRewrite, Name,
+                        "a macro declares a static member");
+  if (!Out.Context.getLangOpts().CUDA && Variable.isOutOfLine())
+    return Out.restrict(Node, Limit::NoRewrite, Name,
+                        "a host-only file defines a static member");
+
+  unsigned Index = 0;
+  const VarDecl &Pattern = patternOf(Variable);
+  for (const Decl *Sibling : Pattern.getDeclContext()->decls()) {
+    if (Sibling == &Pattern)
+      break;
+    const auto *Member = dyn_cast<VarDecl>(Sibling);
+    Index += Member && (Member->getType()->isDependentType() ||
+                        isReferenceVariable(*Member));
+  }
+  // Members declared together would get one type, and so share one slot.
+  for (const Decl *Sibling : Pattern.getDeclContext()->decls())
+    if (Sibling != &Pattern && Sibling->getBeginLoc() == Pattern.getBeginLoc())
+      return Out.restrict(Node, Limit::NoRewrite, Name,
+                          "one declaration has several static members");
+
+  Out.insertBefore(Node, When::Slot, Type.getBegin(), "cufetch::MemberSlot<",
+                   Rank::Opening);
+  Out.insertAfter(Node, When::Slot, Type.getEnd(),
+                  ", " + ownerOf(Variable) +
+                      (Index ? ", " + std::to_string(Index) : "") + ">");
+}
+
+void DeclarationCollector::finish() {
+  for (const VarDecl *Variable : Globals)
+    editGlobal(*Variable, NodeId(textureOf(*Variable).Id));
+}
+
+} // namespace clang::tidy::cuda::texture

@@ -1,0 +1,47 @@
+// The declarations of texture and surface references, and their edits.
+
+#ifndef CUDA_TIDY_CHECKS_TEXTURE_COLLECT_DECLARATIONCOLLECTOR_H
+#define CUDA_TIDY_CHECKS_TEXTURE_COLLECT_DECLARATIONCOLLECTOR_H
+
+#include "checks/texture/collect/TypeCollector.h"
+
+namespace clang::tidy::cuda::texture {
+
+/// A global or a static member of a removed template's type.
+bool isReferenceVariable(const VarDecl &Variable);
+
+class DeclarationCollector {
+public:
+  DeclarationCollector(Recorder &Out, TypeCollector &Types)
+      : Out(Out), Types(Types) {}
+
+  void visit(const VarDecl &Variable);
+
+  /// The record of a reference variable, which its instantiations share. It is
+  /// valid until the next call.
+  Texture &textureOf(const VarDecl &Variable);
+
+  /// Code reaches a texture's base class with no call that could tell the
+  /// runtime a slot's type, so the declarations must.
+  void requireDefaults() { NeedsDefaults = true; }
+
+  void finish();
+
+private:
+  void editGlobal(const VarDecl &Variable, const NodeId &Node);
+  void editInitializer(const VarDecl &Variable, const NodeId &Node,
+                       SourceLocation Begin);
+  void editMember(const VarDecl &Variable, const NodeId &Node);
+  SourceLocation beginOfDeclaration(const VarDecl &Variable) const;
+  std::string ownerOf(const VarDecl &Member);
+
+  Recorder &Out;
+  TypeCollector &Types;
+  llvm::DenseMap<const VarDecl *, size_t> Indices;
+  std::vector<const VarDecl *> Globals;
+  bool NeedsDefaults = false;
+};
+
+} // namespace clang::tidy::cuda::texture
+
+#endif

@@ -1,0 +1,161 @@
+#include "checks/texture/collect/Recorder.h"
+#include "checks/prelude/Prelude.h"
+#include "checks/support/RuntimeInclude.h"
+#include "clang/Lex/Lexer.h"
+
+namespace clang::tidy::cuda::texture {
+
+Recorder::Recorder(ASTContext &Context)
+    : Context(Context), SM(Context.getSourceManager()) {
+  Facts.MainFile = path(SM.getMainFileID());
+}
+
+const std::string &Recorder::path(FileID File) {
+  const auto [Entry, IsNew] = Paths.try_emplace(File);
+  if (IsNew)
+    if (const OptionalFileEntryRef OnDisk = SM.getFileEntryRefForID(File))
+      Entry->second = SM.getFileManager().getCanonicalName(*OnDisk).str();
+  return Entry->second;
+}
+
+Place Recorder::spelled(SourceLocation Loc) {
+  if (Loc.isInvalid())
+    return {};
+  auto [File, Offset] = SM.getDecomposedSpellingLoc(Loc);
+  // A token that starts a continued line includes the backslash before it.
+  const StringRef Text = SM.getBufferData(File).substr(Offset);
+  if (Text.starts_with("\\"))
+    Offset += Text.size() - Text.ltrim("\\\r\n").size();
+  return {path(File), Offset};
+}
+
+Place Recorder::reported(SourceLocation Loc) {
+  return spelled(SM.getFileLoc(Loc));
+}
+
+bool Recorder::isPlain(SourceLocation Loc) const {
+  while (SM.isMacroArgExpansion(Loc))
+    Loc = SM.getImmediateSpellingLoc(Loc);
+  return Loc.isValid() && Loc.isFileID();
+}
+
+const TokenizedFile &Recorder::tokens(SourceLocation Loc) {
+  const FileID File = SM.getFileID(SM.getSpellingLoc(Loc));
+  return Tokens.try_emplace(File, SM.getBufferData(File)).first->second;
+}
+
+void Recorder::link(const NodeId &First, const NodeId &Second, bool SameForm) {
+  if (Recorded.insert(First + (SameForm ? "=" : "~") + Second).second)
+    Facts.Parts.Links.push_back({First, Second, SameForm});
+}
+
+void Recorder::restrict(const NodeId &Node, Limit Kind, SourceLocation Loc,
+                        const Twine &Why) {
+  if (Recorded.insert(Node + (Kind == Limit::SlotOnly ? "?" : "!")).second)
+    Facts.Parts.Restrictions.push_back(
+        {Node, Kind, {reported(Loc), Why.str()}});
+}
+
+unsigned Recorder::tokenLength(SourceLocation Token) const {
+  const SourceLocation Spelling = SM.getSpellingLoc(Token);
+  return StringRef(
+             SM.getCharacterData(Spelling),
+             Lexer::MeasureTokenLength(Spelling, SM, Context.getLangOpts()))
+      .ltrim("\\\r\n")
+      .size();
+}
+
+void Recorder::add(Edit Added, SourceLocation Loc) {
+  if (!Added.Where.isValid())
+    restrict(Added.Node,
+             Added.Condition == When::Parameter ? Limit::SlotOnly
+                                                : Limit::NoRewrite,
+             Loc, "text that must change is pasted or comes from a flag");
+  else if (Recorded
+               .insert(Added.Node + Added.Where.key() +
+                       std::to_string(int(Added.Condition)) + Added.Text)
+               .second)
+    Facts.Parts.Edits.push_back(std::move(Added));
+}
+
+void Recorder::replaceToken(const NodeId &Node, When Condition,
+                            SourceLocation Token, const Twine &Text) {
+  add({Node, Condition, spelled(Token), tokenLength(Token), Text.str()}, Token);
+}
+
+void Recorder::insertBefore(const NodeId &Node, When Condition,
+                            SourceLocation Token, const Twine &Text,
+                            Rank Order) {
+  add({Node, Condition, spelled(Token), 0, Text.str(), Order}, Token);
+}
+
+void Recorder::insertAfter(const NodeId &Node, When Condition,
+                           SourceLocation Token, const Twine &Text) {
+  Place Where = spelled(Token);
+  Where.Offset += tokenLength(Token);
+  add({Node, Condition, Where, 0, Text.str(), Rank::Closing}, Token);
+}
+
+void Recorder::remove(const NodeId &Node, When Condition, SourceLocation First,
+                      SourceLocation Last) {
+  const Place Begin = spelled(First);
+  const unsigned End = spelled(Last).Offset + tokenLength(Last);
+  add({Node, Condition, Begin, End - Begin.Offset, ""}, First);
+}
+
+void Recorder::see(SourceLocation Loc) {
+  if (Loc.isInvalid())
+    return;
+  const SourceLocation Spelling = SM.getSpellingLoc(Loc);
+  if (!SM.isInSystemHeader(Spelling))
+    Seen[SM.getFileID(Spelling)].push_back(spelled(Spelling).Offset);
+}
+
+void Recorder::listFiles(const Preprocessor &PP) {
+  const SourceLocation Hazard = firstHazardousMacro(PP);
+  llvm::DenseMap<FileID, unsigned> Limits;
+  for (SourceLocation Loc = Hazard; Loc.isValid();
+       Loc = SM.getIncludeLoc(SM.getFileID(Loc)))
+    Limits[SM.getFileID(Loc)] = SM.getFileOffset(Loc);
+
+  const auto Describe = [&](FileID File) {
+    SourceFile &Added = Facts.Files.emplace_back();
+    Added.Path = path(File);
+    Added.Seen = Seen.lookup(File);
+    llvm::sort(Added.Seen);
+    Added.Seen.erase(llvm::unique(Added.Seen), Added.Seen.end());
+    Added.IncludeLimit = Limits.lookup_or(File, ~0U);
+
+    // The runtime cannot be included inside braces, or after such a macro.
+    bool IsUnsafe =
+        Hazard.isValid() &&
+        SM.isBeforeInTranslationUnit(Hazard, SM.getLocForStartOfFile(File));
+    for (SourceLocation Loc = SM.getIncludeLoc(File); spelled(Loc).isValid();
+         Loc = SM.getIncludeLoc(SM.getFileID(Loc))) {
+      const TokenizedFile &Includer = tokens(Loc);
+      const Place Include = spelled(Loc);
+      if (IsUnsafe || Includer[Includer.indexAt(Include.Offset)].Depth > 0)
+        Added.IncludeFrom = Include;
+      IsUnsafe = IsUnsafe && !Limits.contains(SM.getFileID(Loc));
+    }
+  };
+
+  const auto Consider = [&](const SrcMgr::SLocEntry &Entry) {
+    if (!Entry.isFile() ||
+        Entry.getFile().getFileCharacteristic() != SrcMgr::C_User)
+      return;
+    const SourceLocation Start =
+        SourceLocation::getFromRawEncoding(Entry.getOffset());
+    const FileID File = SM.getFileID(Start);
+    if (!path(File).empty() && !isInPrelude(Start, SM))
+      Describe(File);
+  };
+  for (unsigned I = 1; I < SM.local_sloc_entry_size(); ++I)
+    Consider(SM.getLocalSLocEntry(I));
+  // Files from a precompiled preamble are known by the names found in them.
+  for (const auto &[File, Offsets] : Seen)
+    if (SM.isLoadedFileID(File))
+      Consider(SM.getSLocEntry(File));
+}
+
+} // namespace clang::tidy::cuda::texture
