@@ -3,7 +3,7 @@
 
 namespace clang {
 class CompilerInstance;
-}
+} // namespace clang
 
 namespace clang::tidy::cuda {
 

@@ -1,6 +1,7 @@
 #include "checks/prelude/Prelude.h"
 #include "checks/prelude/Dialect.h"
 #include "checks/prelude/FallbackLookup.h"
+#include "checks/prelude/LibraryNames.h"
 #include "checks/prelude/RemovedFields.h"
 #include "checks/prelude/SearchPaths.h"
 #include "checks/prelude/SpacedChevrons.h"
@@ -105,6 +106,7 @@ class PreludeAction : public PluginASTAction {
 
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(createFallbackLookup());
+    Consumers.push_back(createLibraryNameWithdrawer());
     Consumers.push_back(createFieldRestorer());
     if (Compiler.getLangOpts().CUDA) {
       surroundCudaWrapper(PP);

@@ -6,7 +6,7 @@
 
 namespace clang {
 class Preprocessor;
-}
+} // namespace clang
 
 namespace clang::tidy::cuda {
 

@@ -142,7 +142,8 @@ private:
     if (!Found.Means.IsRemovedApi &&
         (!tokensSuffice(Found.At, Api) || looksGuarded(Found.At, Api, Project)))
       return false;
-    return !isReplacedByProject(Api) && !isGuarded(Found.At, Api, Project);
+    return !isReplacedByProject(Api) &&
+           (Found.Means.IsMissingHere || !isGuarded(Found.At, Api, Project));
   }
 
   bool isProjectMacro(StringRef Name) const {

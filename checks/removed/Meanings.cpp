@@ -236,6 +236,9 @@ private:
     Meaning &Found = Result.ByToken[At->operator->()];
     Found.Api = Api;
     Found.IsPasted = IsPasted;
+    Found.IsMissingHere |= IsRemoved && Api->Kind == ApiKind::Name &&
+                           !Api->IsCommonWord &&
+                           isInPrelude(Named.getLocation(), SM);
     (IsRemoved ? Found.IsRemovedApi : Found.IsSomethingElse) = true;
     return IsRemoved ? &Found : nullptr;
   }

@@ -19,6 +19,8 @@ struct Meaning {
   const RemovedApi *Api = nullptr;
   bool IsRemovedApi = false;
   bool IsSomethingElse = false;
+  /// Only the prelude declares it, so this toolkit lacks it whatever guards it.
+  bool IsMissingHere = false;
   /// The token is the end of the name, and a macro pastes on the rest.
   bool IsPasted = false;
   /// A field that is assigned, or whose address is taken.

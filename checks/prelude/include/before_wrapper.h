@@ -1,10 +1,12 @@
-/* Moves aside what clang's CUDA wrapper declares unlike nvcc. nvcc.h undoes it. */
+/* Moves aside what clang's CUDA wrapper declares unlike nvcc. nvcc.h undoes it.
+ */
 #pragma once
 #pragma clang system_header
 
 #define __CUDA_TIDY_IN_WRAPPER
 
-/* Only this header may see the macros: the runtime has fields of these names. */
+/* Only this header may see the macros: the runtime has fields of these names.
+ */
 #define threadIdx __clang_threadIdx
 #define blockIdx __clang_blockIdx
 #define blockDim __clang_blockDim

@@ -1,4 +1,5 @@
-/* Ways to declare a removed name, in C and C++, that a program may define too. */
+/* Ways to declare a removed name, in C and C++, that a program may define too.
+ */
 #pragma once
 #pragma clang system_header
 

@@ -1,4 +1,5 @@
-/* Device functions that are gone. FallbackLookup.cpp needs them to be templates. */
+/* Device functions that are gone. FallbackLookup.cpp needs them to be
+ * templates. */
 #pragma once
 #pragma clang system_header
 

@@ -62,37 +62,39 @@ __FALLBACKS_END
 
 /* C++ keeps these forms as overloads in cuda_runtime.h. */
 #if CUDART_VERSION >= 12000 && !defined(__cplusplus)
-__OLD_SIGNATURE cudaError_t cudaGraphInstantiate(cudaGraphExec_t * __CALL_ONLY, cudaGraph_t,
-                                                 cudaGraphNode_t *, char *,
-                                                 size_t);
+__OLD_SIGNATURE cudaError_t cudaGraphInstantiate(cudaGraphExec_t *__CALL_ONLY,
+                                                 cudaGraph_t, cudaGraphNode_t *,
+                                                 char *, size_t);
 __OLD_SIGNATURE cudaError_t
 cudaGraphExecUpdate(cudaGraphExec_t __CALL_ONLY, cudaGraph_t, cudaGraphNode_t *,
                     enum cudaGraphExecUpdateResult *);
 #endif
 
 #if CUDART_VERSION >= 13000
-__OLD_SIGNATURE cudaError_t(cudaMemAdvise)(const void * __CALL_ONLY, size_t,
+__OLD_SIGNATURE cudaError_t(cudaMemAdvise)(const void *__CALL_ONLY, size_t,
                                            enum cudaMemoryAdvise, int);
 __OLD_SIGNATURE
-cudaError_t(cudaMemPrefetchAsync)(const void * __CALL_ONLY, size_t, int,
+cudaError_t(cudaMemPrefetchAsync)(const void *__CALL_ONLY, size_t, int,
                                   cudaStream_t __CUDA_TIDY_ZERO);
-__OLD_SIGNATURE cudaError_t(cudaGraphGetEdges)(cudaGraph_t __CALL_ONLY, cudaGraphNode_t *,
+__OLD_SIGNATURE cudaError_t(cudaGraphGetEdges)(cudaGraph_t __CALL_ONLY,
+                                               cudaGraphNode_t *,
                                                cudaGraphNode_t *, size_t *);
-__OLD_SIGNATURE cudaError_t(cudaGraphNodeGetDependencies)(cudaGraphNode_t __CALL_ONLY,
-                                                          cudaGraphNode_t *,
-                                                          size_t *);
-__OLD_SIGNATURE cudaError_t(cudaGraphNodeGetDependentNodes)(cudaGraphNode_t __CALL_ONLY,
-                                                            cudaGraphNode_t *,
-                                                            size_t *);
+__OLD_SIGNATURE
+    cudaError_t(cudaGraphNodeGetDependencies)(cudaGraphNode_t __CALL_ONLY,
+                                              cudaGraphNode_t *, size_t *);
+__OLD_SIGNATURE
+    cudaError_t(cudaGraphNodeGetDependentNodes)(cudaGraphNode_t __CALL_ONLY,
+                                                cudaGraphNode_t *, size_t *);
 __OLD_SIGNATURE cudaError_t(cudaGraphAddDependencies)(cudaGraph_t __CALL_ONLY,
                                                       const cudaGraphNode_t *,
                                                       const cudaGraphNode_t *,
                                                       size_t);
 __OLD_SIGNATURE
-cudaError_t(cudaGraphRemoveDependencies)(cudaGraph_t __CALL_ONLY, const cudaGraphNode_t *,
+cudaError_t(cudaGraphRemoveDependencies)(cudaGraph_t __CALL_ONLY,
+                                         const cudaGraphNode_t *,
                                          const cudaGraphNode_t *, size_t);
 __OLD_SIGNATURE
-cudaError_t(cudaGraphAddNode)(cudaGraphNode_t * __CALL_ONLY, cudaGraph_t,
+cudaError_t(cudaGraphAddNode)(cudaGraphNode_t *__CALL_ONLY, cudaGraph_t,
                               const cudaGraphNode_t *, size_t,
                               struct cudaGraphNodeParams *);
 __OLD_SIGNATURE

@@ -1,4 +1,5 @@
-/* What Thrust 3 dropped. A using-directive yields to a program's own `thrust::`. */
+/* What Thrust 3 dropped. A using-directive yields to a program's own
+ * `thrust::`. */
 #pragma once
 #pragma clang system_header
 
