@@ -19,5 +19,6 @@ add_subdirectory(runtime)
 
 if(CUDA_TIDY_BUILD_TOOLS)
   add_subdirectory(checks)
+  add_subdirectory(tool)
   add_subdirectory(test)
 endif()

@@ -1,14 +1,9 @@
 #include "checks/support/RuntimeInclude.h"
+#include "checks/support/RuntimeFiles.h"
 #include "clang/Lex/Preprocessor.h"
 
 namespace clang::tidy::cuda {
 namespace {
-
-bool encloses(const TokenizedFile &File, unsigned Outer, unsigned Inner) {
-  while (Inner > Outer)
-    Inner = File.branches()[Inner].Parent;
-  return Inner == Outer;
-}
 
 /// The innermost branch that holds every use and opens outside all braces.
 unsigned commonBranch(const TokenizedFile &File, ArrayRef<unsigned> Uses) {
@@ -27,7 +22,7 @@ unsigned commonBranch(const TokenizedFile &File, ArrayRef<unsigned> Uses) {
         llvm::is_contained({tok::eof, tok::semi, tok::r_brace},
                            File[Before - 1].Kind);
     if (IsBetweenDeclarations && llvm::all_of(Uses, [&](unsigned Use) {
-          return encloses(File, Branch, BranchAt(Use));
+          return File.encloses(Branch, BranchAt(Use));
         }))
       break;
   }
@@ -41,7 +36,7 @@ bool isIncluded(const TokenizedFile &File, StringRef Header,
     return File.includedName(Directive).ends_with(Header) &&
            Hash.Offset <= Limit && llvm::all_of(Uses, [&](unsigned Use) {
              return Hash.Offset < Use &&
-                    encloses(File, Hash.Branch, File[File.indexAt(Use)].Branch);
+                    File.encloses(Hash.Branch, File[File.indexAt(Use)].Branch);
            });
   });
 }
@@ -74,11 +69,13 @@ bool mustPrecedeIncludes(const TokenizedFile &File,
            File[Directive.FirstToken - 1].Text == Subject));
 }
 
-/// The runtime's own names are in mixed or lower case and longer than a letter.
+/// The standard headers' names are in lower case, and CUDA's use `T`.
 bool isHazardous(StringRef Name) {
-  if (Name.starts_with("_") || Name == "min" || Name == "max")
+  if (Name.starts_with("_") || Name.starts_with("CUDA") || Name == "min" ||
+      Name == "max")
     return false;
-  return Name.size() == 1 || llvm::any_of(Name, isLowercase);
+  return Name == "T" || llvm::none_of(Name, isUppercase) ||
+         runtimeUsesName(Name);
 }
 
 } // namespace

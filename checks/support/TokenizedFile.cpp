@@ -157,6 +157,12 @@ bool TokenizedFile::isInMacroBody(size_t Index) const {
          Index > Directives[*Holder].FirstToken + 2;
 }
 
+bool TokenizedFile::encloses(unsigned Outer, unsigned Inner) const {
+  while (Inner > Outer)
+    Inner = Branches[Inner].Parent;
+  return Inner == Outer;
+}
+
 StringRef TokenizedFile::newline() const {
   const size_t First = Text.find('\n');
   return First != StringRef::npos && First > 0 && Text[First - 1] == '\r'

@@ -65,6 +65,8 @@ public:
   llvm::StringRef includedName(const RawDirective &Include) const;
   /// Whether `Index` is in a `#define`, past the macro's name.
   bool isInMacroBody(size_t Index) const;
+  /// Whether branch `Inner` is `Outer`, or lies in it.
+  bool encloses(unsigned Outer, unsigned Inner) const;
   /// The file's own line end.
   llvm::StringRef newline() const;
 

@@ -71,7 +71,7 @@ std::vector<Edit> replacementsFor(const Project &Sources,
       Includes.addUse(One.Where, /*NeedsLegacy=*/false);
   Includes.addLines(Edits);
 
-  llvm::stable_sort(Edits, precedes);
+  llvm::sort(Edits, precedes);
   std::vector<Edit> Joined;
   for (Edit &One : Edits)
     if (!Joined.empty() && Joined.back().Where == One.Where) {

@@ -116,7 +116,9 @@ private:
       return One.Condition ==
              (Decided.whySlot(One.Node) ? When::Parameter : When::Slot);
     });
-    llvm::stable_sort(Edits, precedes);
+    llvm::sort(Edits, [](const Edit &A, const Edit &B) {
+      return precedes(A, B) || (!precedes(B, A) && A.Node < B.Node);
+    });
     std::vector<Edit> Chosen;
     for (Edit &One : Edits) {
       checkPermission(One.Node, One.Where);

@@ -11,7 +11,7 @@ namespace path = llvm::sys::path;
 ArrayRef<Spelling> lookUp(const llvm::StringMap<std::vector<Spelling>> &Index,
                           StringRef Name) {
   const auto Found = Index.find(Name);
-  return Found == Index.end() ? ArrayRef<Spelling>() : Found->second;
+  return Found == Index.end() ? ArrayRef<Spelling>() : ArrayRef(Found->second);
 }
 
 bool isMacroParameter(const TokenizedFile &File, const RawDirective &Define,

@@ -1,0 +1,14 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp analysis/*.cpp fix/*.cpp input/*.cpp report/*.cpp)
+add_executable(cuda-tidy ${sources})
+find_library(CLANG_TIDY_LIBRARY clangTidy PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+find_library(CLANG_TIDY_UTILS_LIBRARY clangTidyUtils PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+target_link_libraries(cuda-tidy PRIVATE
+  cuda_tidy_checks ${CLANG_TIDY_UTILS_LIBRARY} ${CLANG_TIDY_LIBRARY} clang_libraries)
+set_source_files_properties(Options.cpp PROPERTIES
+  COMPILE_DEFINITIONS CUDA_TIDY_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(input/Toolkit.cpp PROPERTIES
+  COMPILE_DEFINITIONS CUDA_TIDY_CLANG_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+
+# The tool finds the runtime beside itself, in a build folder as when installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include/cufetch ${PROJECT_BINARY_DIR}/include/cufetch SYMBOLIC)

@@ -1,0 +1,15 @@
+#ifndef CUDA_TIDY_TOOL_FIX_VENDOR_H
+#define CUDA_TIDY_TOOL_FIX_VENDOR_H
+
+#include "tool/fix/ChangeSet.h"
+
+namespace clang::tidy::cuda {
+
+/// Adds a copy of the runtime as `Folder/cufetch`, and points the includes that
+/// `Changes` add at it by relative paths.
+llvm::Error vendorRuntime(llvm::StringRef Folder, FileStore &Files,
+                          std::vector<FileChange> &Changes);
+
+} // namespace clang::tidy::cuda
+
+#endif

@@ -1,0 +1,14 @@
+#ifndef CUDA_TIDY_TOOL_FIX_WRITER_H
+#define CUDA_TIDY_TOOL_FIX_WRITER_H
+
+#include "tool/fix/ChangeSet.h"
+
+namespace clang::tidy::cuda {
+
+/// Writes all of `Changes` or none. New contents are complete on disk before
+/// any file is replaced, and signals wait until the last one is.
+llvm::Error writeChanges(llvm::ArrayRef<FileChange> Changes);
+
+} // namespace clang::tidy::cuda
+
+#endif

@@ -1,0 +1,30 @@
+// One source in one configuration, ready for clang.
+
+#ifndef CUDA_TIDY_TOOL_INPUT_JOB_H
+#define CUDA_TIDY_TOOL_INPUT_JOB_H
+
+#include "tool/input/CompilerCommand.h"
+#include "tool/input/Toolkit.h"
+
+namespace clang::tidy::cuda {
+
+struct Job {
+  std::string File, Folder;
+  SourceKind Kind = SourceKind::Cuda;
+  CompilerCommand Command;
+  Toolkit Cuda;
+  bool UsesThrustOrCub = false;
+};
+
+/// The year of a `-std` value such as `gnu++0x`; 0 if it is no C++ standard.
+unsigned standardYear(llvm::StringRef Standard);
+
+/// The oldest C++ standard under which the migrated source builds.
+unsigned neededStandardYear(const Job &Work);
+
+/// A clang command for the job, from `clang++` to the file. It names no side.
+std::vector<std::string> clangArguments(const Job &Work);
+
+} // namespace clang::tidy::cuda
+
+#endif
