@@ -1,12 +1,10 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Loads with a cache modifier, and blocked loads of a tile. None of them needs
 // a barrier, shared memory or converged threads. See docs/loads.md.
-#ifndef CUFETCH_LOAD_CUH
-#define CUFETCH_LOAD_CUH
+#pragma once
 
-#include "detail/pieces.cuh"
-#include "detail/tile.cuh"
-
-#include <iterator>
+#include "detail/load/strategy.cuh"
+#include "detail/load/tile.cuh"
 
 namespace cufetch {
 
@@ -17,8 +15,7 @@ CUFETCH_INLINE typename std::enable_if<Modifier != LOAD_DEFAULT,
 threadLoad(T *source) {
   const char *bytes =
       const_cast<const char *>(reinterpret_cast<const volatile char *>(source));
-  const int skew =
-      detail::misalignment(bytes, detail::WidestAccess<sizeof(T)>::value);
+  const int skew = detail::skewOf<sizeof(T), alignof(T)>(bytes);
   return detail::fromWords<typename std::remove_cv<T>::type>(
       detail::loadPieces<sizeof(T), alignof(T), Modifier>(bytes, skew));
 }
@@ -47,10 +44,20 @@ template <typename Pointer, typename T, int Items>
 CUFETCH_INLINE void loadItems(int linearTid, Pointer tile, T (&items)[Items],
                               std::true_type /*raw*/) {
   constexpr int bytes = sizeof(items);
-  const int skew = misalignment(tile + 0, WidestAccess<bytes>::value);
+  constexpr int alignment = RawTile<Pointer, T>::alignment;
+  const int skew = skewOf<bytes, alignment>(tile + 0);
   const char *source = reinterpret_cast<const char *>(tile + linearTid * Items);
-  assignWords(items,
-              loadPieces<bytes, RawTile<Pointer, T>::alignment>(source, skew));
+  if (Items > 4 || bytes > 8) {
+    assignWords(items, loadBytes<bytes, alignment>(source, skew));
+  } else if (skew != 0) {
+    // Putting so few bytes together costs more than the accesses that it saves.
+    loadItems(linearTid, tile, items, std::false_type());
+  } else {
+    const Words<bytes> words = loadPieces<bytes, 16>(source, 0);
+    CUFETCH_UNROLL
+    for (int i = 0; i < Items; ++i)
+      assignWords(items[i], words.template slice<sizeof(T)>(i * sizeof(T)));
+  }
 }
 
 } // namespace detail
@@ -148,5 +155,3 @@ public:
 #endif
 
 } // namespace cufetch
-
-#endif

@@ -1,10 +1,10 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Stores with a cache modifier, and blocked stores of a tile. None of them
 // needs a barrier, shared memory or converged threads. See docs/loads.md.
-#ifndef CUFETCH_STORE_CUH
-#define CUFETCH_STORE_CUH
+#pragma once
 
-#include "detail/pieces.cuh"
-#include "detail/tile.cuh"
+#include "detail/load/strategy.cuh"
+#include "detail/load/tile.cuh"
 
 namespace cufetch {
 
@@ -15,8 +15,7 @@ threadStore(T *target, typename std::remove_cv<T>::type value) {
   static_assert(!std::is_const<T>::value,
                 "cannot store through a pointer to const");
   char *bytes = const_cast<char *>(reinterpret_cast<volatile char *>(target));
-  const int skew =
-      detail::misalignment(bytes, detail::WidestAccess<sizeof(T)>::value);
+  const int skew = detail::skewOf<sizeof(T), alignof(T)>(bytes);
   detail::storePieces<alignof(T), Modifier>(bytes, skew,
                                             detail::toWords(value));
 }
@@ -43,9 +42,10 @@ CUFETCH_INLINE void storeItems(int linearTid, Iterator tile, T (&items)[Items],
 template <typename Pointer, typename T, int Items>
 CUFETCH_INLINE void storeItems(int linearTid, Pointer tile, T (&items)[Items],
                                std::true_type /*raw*/) {
-  const int skew = misalignment(tile + 0, WidestAccess<sizeof(items)>::value);
+  constexpr int alignment = RawTile<Pointer, T>::alignment;
+  const int skew = skewOf<sizeof(items), alignment>(tile + 0);
   char *target = reinterpret_cast<char *>(tile + linearTid * Items);
-  storePieces<RawTile<Pointer, T>::alignment>(target, skew, toWords(items));
+  storeBytes<alignment>(target, skew, toWords(items));
 }
 
 } // namespace detail
@@ -128,5 +128,3 @@ public:
 #endif
 
 } // namespace cufetch
-
-#endif

@@ -1,24 +1,9 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Bytes held in 32-bit registers, which is what wide accesses and shuffles
 // move. Offsets must be constants after unrolling, or the words go to memory.
-#ifndef CUFETCH_DETAIL_WORDS_CUH
-#define CUFETCH_DETAIL_WORDS_CUH
+#pragma once
 
-#include <cuda_runtime.h>
-
-#include <cstdint>
-#include <cstring>
-
-#ifdef __CUDACC__
-#define CUFETCH_INLINE __host__ __device__ __forceinline__
-#else
-#define CUFETCH_INLINE inline
-#endif
-
-#ifdef __CUDA_ARCH__
-#define CUFETCH_UNROLL _Pragma("unroll")
-#else
-#define CUFETCH_UNROLL
-#endif
+#include "system.cuh"
 
 namespace cufetch {
 namespace detail {
@@ -34,8 +19,15 @@ template <std::size_t Bytes> struct WidestAccess {
 
 /// How far `address` lies past a multiple of `width`, a power of two.
 CUFETCH_INLINE int misalignment(const void *address, int width) {
-  return static_cast<int>(reinterpret_cast<std::uintptr_t>(address) &
-                          static_cast<std::uintptr_t>(width - 1));
+  return static_cast<int>(reinterpret_cast<std::uintptr_t>(address)) &
+         (width - 1);
+}
+
+/// The misalignment to WidestAccess<Bytes> of a multiple of `Alignment`.
+template <int Bytes, int Alignment>
+CUFETCH_INLINE int skewOf(const void *address) {
+  constexpr int width = WidestAccess<Bytes>::value;
+  return Alignment >= width ? 0 : misalignment(address, width);
 }
 
 /// The four bytes that start `bytes` (0 to 3) into the pair `low`, `high`.
@@ -84,6 +76,41 @@ template <int Bytes> struct Words {
   }
 };
 
+/// Chooses by value: a choice of address would put both in memory.
+template <int Bytes>
+CUFETCH_INLINE Words<Bytes> choose(bool first, Words<Bytes> left,
+                                   Words<Bytes> right) {
+  CUFETCH_UNROLL
+  for (int i = 0; i < Words<Bytes>::count; ++i) {
+    const unsigned ifFirst = left.at[i], otherwise = right.at[i];
+    left.at[i] = first ? ifFirst : otherwise;
+  }
+  return left;
+}
+
+/// `slice` at a run-time offset: a multiple of `Step` that is below `Limit`.
+template <int Size, int Step, int Limit, int Bytes>
+CUFETCH_INLINE Words<Size> sliceAt(Words<Bytes> words, int offset) {
+  CUFETCH_UNROLL
+  for (int stride = 2; stride > 0; --stride)
+    if (4 * stride >= Step && 4 * stride < Limit) {
+      const bool moves = (offset & 4 * stride) != 0;
+      CUFETCH_UNROLL
+      for (int i = 0; i + stride < Words<Bytes>::count; ++i) {
+        const unsigned moved = words.at[i + stride], kept = words.at[i];
+        words.at[i] = moves ? moved : kept;
+      }
+    }
+  if (Step < 4) {
+    CUFETCH_UNROLL
+    for (int i = 0; i < Words<Size>::count; ++i)
+      words.at[i] =
+          funnel(words.at[i], words.at[i + 1 < Words<Bytes>::count ? i + 1 : i],
+                 offset & 3);
+  }
+  return words.template slice<Size>(0);
+}
+
 template <typename T> CUFETCH_INLINE Words<sizeof(T)> toWords(const T &value) {
   Words<sizeof(T)> words = {};
   memcpy(words.at, &reinterpret_cast<const char &>(value), sizeof(T));
@@ -106,5 +133,3 @@ CUFETCH_INLINE T fromWords(const Words<sizeof(T)> &words) {
 
 } // namespace detail
 } // namespace cufetch
-
-#endif

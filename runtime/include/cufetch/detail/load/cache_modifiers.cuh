@@ -1,6 +1,6 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The cache policies of threadLoad and threadStore, spelled as in CUB.
-#ifndef CUFETCH_DETAIL_CACHE_MODIFIERS_CUH
-#define CUFETCH_DETAIL_CACHE_MODIFIERS_CUH
+#pragma once
 
 namespace cufetch {
 
@@ -24,5 +24,3 @@ enum CacheStoreModifier {
 };
 
 } // namespace cufetch
-
-#endif

@@ -1,13 +1,10 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What blocked loads and stores share: which sources can move as bytes, what is
 // known of their alignment, and a thread's place in its tile.
-#ifndef CUFETCH_DETAIL_TILE_CUH
-#define CUFETCH_DETAIL_TILE_CUH
+#pragma once
 
+#include "warp.cuh"
 #include "words.cuh"
-
-#include <cstddef>
-#include <type_traits>
-#include <utility>
 
 namespace cufetch {
 namespace detail {
@@ -110,9 +107,7 @@ __device__ __forceinline__ int rankInBlock() {
 
 __device__ __forceinline__ unsigned laneId() {
 #ifdef __CUDA_ARCH__
-  unsigned lane;
-  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
-  return lane;
+  return Warp().lane();
 #else
   return ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) %
          32;
@@ -129,5 +124,3 @@ template <int Threads> __device__ __forceinline__ int rankInWarp() {
 
 } // namespace detail
 } // namespace cufetch
-
-#endif

@@ -1,6 +1,6 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // One aligned access of 1, 2, 4, 8 or 16 bytes, under each cache modifier.
-#ifndef CUFETCH_DETAIL_ACCESS_CUH
-#define CUFETCH_DETAIL_ACCESS_CUH
+#pragma once
 
 #include "cache_modifiers.cuh"
 #include "words.cuh"
@@ -43,6 +43,15 @@ template <int Width>
 CUFETCH_INLINE void storeChunk(char *target, const Words<Width> &words) {
   Chunk<Width> chunk;
   assignWords(chunk, words);
+#ifdef __CUDA_ARCH__
+  // nvcc takes a store apart, and puts it together only if no other access
+  // shares a part's address. This zero, which ptxas removes, makes that so.
+  if (Width > 4) {
+    long long zero;
+    asm volatile("mov.b64 %0, 0;" : "=l"(zero));
+    target += zero;
+  }
+#endif
   *reinterpret_cast<Chunk<Width> *>(target) = chunk;
 }
 
@@ -168,5 +177,3 @@ template <> struct CachedStore<STORE_DEFAULT> {
 
 } // namespace detail
 } // namespace cufetch
-
-#endif

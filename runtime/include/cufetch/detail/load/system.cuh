@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The outside headers and the function attributes that loads and stores use.
+#pragma once
+
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <cuda_runtime.h>
+#include <iterator>
+#include <type_traits>
+#include <utility>
+#pragma pop_macro("max")
+#pragma pop_macro("min")
+
+#ifdef __CUDACC__
+#define CUFETCH_INLINE __host__ __device__ __forceinline__
+#else
+#define CUFETCH_INLINE inline
+#endif
+
+#ifdef __CUDA_ARCH__
+#define CUFETCH_UNROLL _Pragma("unroll")
+#else
+#define CUFETCH_UNROLL
+#endif
