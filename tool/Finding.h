@@ -5,7 +5,7 @@
 
 #include "checks/texture/Facts.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 using texture::Place;
 
@@ -51,6 +51,6 @@ struct Finding {
   }
 };
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

@@ -9,7 +9,7 @@
 #include "tool/report/Summary.h"
 #include "tool/report/TextReport.h"
 
-using namespace clang::tidy::cuda;
+using namespace clang::tidy::cuda::tool;
 
 namespace {
 

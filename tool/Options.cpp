@@ -2,7 +2,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Threading.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 namespace {
 
 namespace cl = llvm::cl;
@@ -106,4 +106,4 @@ llvm::Expected<Options> parseOptions(int Count, const char **Arguments) {
   return Parsed;
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 enum class Action { Report, Fix, Diff, ExportDatabase, ListChecks };
 
@@ -25,6 +25,6 @@ struct Options {
 /// Exits after `--help` and `--version`.
 llvm::Expected<Options> parseOptions(int Count, const char **Arguments);
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

@@ -10,7 +10,7 @@
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Support/xxhash.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 namespace {
 
 class TidyAction : public ASTFrontendAction {
@@ -145,4 +145,4 @@ Analysis analyse(const Job &Work, const Options &Given) {
   return Result.Error ? Analysis{Result.Error, {}, {}, {}} : Result;
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

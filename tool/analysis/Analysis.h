@@ -7,7 +7,7 @@
 #include "tool/Options.h"
 #include "tool/input/Job.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 struct Analysis {
   /// The first error, if the file does not parse. Nothing else is then set.
@@ -24,6 +24,6 @@ struct Analysis {
 /// Clang may crash on its input, so call this in a worker.
 Analysis analyse(const Job &Work, const Options &Given);
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

@@ -1,8 +1,37 @@
 #include "tool/analysis/Configuration.h"
 #include "clang-tidy/ClangTidy.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
+
+namespace {
+
+/// `-*,bugprone-*` was written for another tool; a bare `-*` is meant for all.
+bool choosesOnlyOtherChecks(StringRef Globs) {
+  SmallVector<StringRef> Items;
+  llvm::SplitString(Globs, Items, ", \t\r\n");
+  return !Globs.contains("cuda") && llvm::any_of(Items, [](StringRef Glob) {
+    return !Glob.starts_with("-");
+  });
+}
+
+class OptionsProvider : public FileOptionsProvider {
+public:
+  using FileOptionsProvider::FileOptionsProvider;
+
+  std::vector<OptionsSource> getRawOptions(StringRef File) override {
+    std::vector<OptionsSource> Sources =
+        FileOptionsProvider::getRawOptions(File);
+    for (auto &[Found, Origin] : Sources)
+      if (StringRef(Origin).ends_with(".clang-tidy") && Found.Checks &&
+          choosesOnlyOtherChecks(*Found.Checks))
+        Found.Checks.reset();
+    return Sources;
+  }
+};
+
+} // namespace
 
 std::unique_ptr<ClangTidyOptionsProvider>
 createOptionsProvider(const Options &Given) {
@@ -11,8 +40,8 @@ createOptionsProvider(const Options &Given) {
   Defaults.HeaderFilterRegex = ".*";
   // Only our checks are run, whatever else the configuration enables.
   Overrides.Checks = Given.Checks + ",-clang-analyzer-*,-clang-diagnostic-*";
-  return std::make_unique<FileOptionsProvider>(ClangTidyGlobalOptions(),
-                                               Defaults, Overrides);
+  return std::make_unique<OptionsProvider>(ClangTidyGlobalOptions(), Defaults,
+                                           Overrides);
 }
 
 std::vector<std::string> Configuration::enabledChecks(StringRef File) {
@@ -28,4 +57,4 @@ bool Configuration::passesHeaderFilter(StringRef Header) {
          !Matches(Found.ExcludeHeaderFilterRegex);
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

@@ -6,7 +6,7 @@
 #include "clang-tidy/ClangTidyOptions.h"
 #include "tool/Options.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 /// Unlike in clang-tidy, our checks are on by default.
 std::unique_ptr<ClangTidyOptionsProvider>
@@ -24,6 +24,6 @@ private:
   std::unique_ptr<ClangTidyOptionsProvider> Provider;
 };
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

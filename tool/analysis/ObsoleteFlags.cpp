@@ -2,7 +2,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include <map>
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 std::vector<Finding> findObsoleteFlags(llvm::ArrayRef<Job> Jobs) {
   std::map<std::string, std::set<std::string>> FilesByMessage;
@@ -38,4 +38,4 @@ std::vector<Finding> findObsoleteFlags(llvm::ArrayRef<Job> Jobs) {
   return Findings;
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

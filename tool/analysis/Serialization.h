@@ -6,7 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 class JsonWriter {
 public:
@@ -99,6 +99,6 @@ private:
   }
 };
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

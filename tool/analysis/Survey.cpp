@@ -6,7 +6,7 @@
 #include "tool/input/Paths.h"
 #include "llvm/Support/xxhash.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 namespace {
 
 auto identity(const Finding &Found) {
@@ -184,4 +184,4 @@ llvm::Expected<Survey> surveyProject(const Selection &Selected,
   return Surveyor(Selected, Given, Files).run();
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

@@ -6,7 +6,7 @@
 #include "tool/Finding.h"
 #include "tool/input/Selection.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 struct UnparsedFile {
   std::string File;
@@ -26,6 +26,6 @@ struct Survey {
 llvm::Expected<Survey> surveyProject(const Selection &Selected,
                                      const Options &Given, FileStore &Files);
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

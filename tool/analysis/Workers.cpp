@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 namespace {
 
 struct Worker {
@@ -97,4 +97,4 @@ std::vector<Analysis> analyseAll(llvm::ArrayRef<Job> Jobs,
   return Results;
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

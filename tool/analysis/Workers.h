@@ -3,13 +3,13 @@
 
 #include "tool/analysis/Analysis.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 /// Analyses each job in a process of its own, so that a crash costs one file.
 /// The results are in the order of the jobs.
 std::vector<Analysis> analyseAll(llvm::ArrayRef<Job> Jobs,
                                  const Options &Given);
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

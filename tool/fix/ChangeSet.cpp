@@ -1,7 +1,7 @@
 #include "tool/fix/ChangeSet.h"
 #include "checks/support/RuntimeInclude.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 static bool isIncludeLine(const Replacement &One) {
   return One.Length == 0 && StringRef(One.Text).starts_with("#include");
@@ -88,4 +88,4 @@ ChangeSet::changes(FileStore &Files) const {
   return Changes;
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

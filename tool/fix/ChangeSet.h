@@ -7,7 +7,7 @@
 #include "tool/input/FileStore.h"
 #include <set>
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 struct FileChange {
   std::string Path;
@@ -33,6 +33,6 @@ private:
   std::set<Replacement> Accepted;
 };
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

@@ -4,7 +4,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 llvm::Error vendorRuntime(llvm::StringRef Folder, FileStore &Files,
                           std::vector<FileChange> &Changes) {
@@ -43,4 +43,4 @@ llvm::Error vendorRuntime(llvm::StringRef Folder, FileStore &Files,
   return llvm::Error::success();
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

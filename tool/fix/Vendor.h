@@ -3,13 +3,13 @@
 
 #include "tool/fix/ChangeSet.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 /// Adds a copy of the runtime as `Folder/cufetch`, and points the includes that
 /// `Changes` add at it by relative paths.
 llvm::Error vendorRuntime(llvm::StringRef Folder, FileStore &Files,
                           std::vector<FileChange> &Changes);
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

@@ -5,7 +5,7 @@
 #include <csignal>
 #include <unistd.h>
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 namespace {
 
 using llvm::StringRef;
@@ -155,4 +155,4 @@ llvm::Error writeChanges(llvm::ArrayRef<FileChange> Changes) {
   return Writing.commit();
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

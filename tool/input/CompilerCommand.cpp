@@ -7,7 +7,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 namespace {
 
 using llvm::ArrayRef;
@@ -308,4 +308,4 @@ llvm::Error readFlags(ArrayRef<std::string> Flags, StringRef Folder,
   return FlagReader(Folder, Into).read(Flags, Dialect::Either);
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

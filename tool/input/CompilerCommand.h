@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 enum class SourceKind { Cuda, Cxx, C };
 
@@ -36,6 +36,6 @@ llvm::Error readCommand(llvm::ArrayRef<std::string> Arguments,
 llvm::Error readFlags(llvm::ArrayRef<std::string> Flags, llvm::StringRef Folder,
                       CompilerCommand &Into);
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

@@ -5,7 +5,7 @@
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 namespace {
 
 namespace fs = llvm::sys::fs;
@@ -132,4 +132,4 @@ llvm::Expected<std::string> exportDatabase(ArrayRef<Job> Jobs, StringRef Target,
   return Path;
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

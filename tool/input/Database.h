@@ -6,7 +6,7 @@
 #include "tool/Options.h"
 #include "tool/input/Job.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 struct DatabaseEntry {
   std::string File, Folder;
@@ -26,6 +26,6 @@ llvm::Expected<std::string> exportDatabase(llvm::ArrayRef<Job> Jobs,
                                            llvm::StringRef Target,
                                            llvm::StringRef InputDatabase);
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

@@ -2,7 +2,7 @@
 #include "tool/input/Paths.h"
 #include "llvm/Support/FileSystem.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 llvm::Expected<llvm::StringRef> FileStore::read(llvm::StringRef Path) {
   if (const auto Known = Buffers.find(Path); Known != Buffers.end())
@@ -28,4 +28,4 @@ llvm::Expected<llvm::StringRef> FileStore::read(llvm::StringRef Path) {
   return (Buffers[Path] = std::move(*Buffer))->getBuffer();
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

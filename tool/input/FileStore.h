@@ -6,7 +6,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include <optional>
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 /// Reads each file once, so that all stages of a run see the same bytes.
 class FileStore {
@@ -23,6 +23,6 @@ private:
   llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
 };
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

@@ -6,7 +6,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 namespace {
 
 using llvm::StringRef;
@@ -146,4 +146,4 @@ IncludeClosure IncludeGraph::closure(const std::string &Source,
   return Found;
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

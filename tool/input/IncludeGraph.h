@@ -8,7 +8,7 @@
 #include "tool/input/FileStore.h"
 #include "tool/input/Workspace.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 /// What one file's tokens show.
 struct FileOutline {
@@ -47,6 +47,6 @@ private:
   llvm::StringMap<std::vector<llvm::StringRef>> ByFileName;
 };
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

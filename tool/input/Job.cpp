@@ -2,7 +2,7 @@
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 using llvm::StringRef;
 
@@ -77,4 +77,4 @@ std::vector<std::string> clangArguments(const Job &Work) {
   return Arguments;
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

@@ -6,7 +6,7 @@
 #include "tool/input/CompilerCommand.h"
 #include "tool/input/Toolkit.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 struct Job {
   std::string File, Folder;
@@ -25,6 +25,6 @@ unsigned neededStandardYear(const Job &Work);
 /// A clang command for the job, from `clang++` to the file. It names no side.
 std::vector<std::string> clangArguments(const Job &Work);
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

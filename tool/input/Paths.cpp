@@ -3,7 +3,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 using llvm::StringRef;
 namespace path = llvm::sys::path;
@@ -41,4 +41,4 @@ std::string displayPath(StringRef Path) {
   return isWithin(Path, Here) ? relativePath(Path, Here) : Path.str();
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

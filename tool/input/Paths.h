@@ -7,7 +7,7 @@
 #include "llvm/ADT/Twine.h"
 #include <string>
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 /// `Path` from `Base` (by default the working folder), with links resolved as
 /// far as it exists.
@@ -21,6 +21,6 @@ std::string relativePath(llvm::StringRef Path, llvm::StringRef Folder);
 /// Relative to the working folder if it lies there.
 std::string displayPath(llvm::StringRef Path);
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

@@ -6,7 +6,7 @@
 #include "llvm/Support/Path.h"
 #include <map>
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 namespace {
 
 using llvm::StringRef;
@@ -288,4 +288,4 @@ llvm::Expected<Selection> selectSources(const Options &Given,
   return Selector(Given, Files).run();
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

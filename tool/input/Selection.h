@@ -7,7 +7,7 @@
 #include "tool/input/Job.h"
 #include "tool/input/Workspace.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 /// A source that could not be analysed.
 struct Failure {
@@ -27,6 +27,6 @@ struct Selection {
 
 llvm::Expected<Selection> selectSources(const Options &Given, FileStore &Files);
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

@@ -7,7 +7,7 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 namespace {
 
 using llvm::StringRef;
@@ -102,4 +102,4 @@ const std::string &clangResources() {
   return Folder;
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

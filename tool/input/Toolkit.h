@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 struct Toolkit {
   /// What clang's `--cuda-path` wants.
@@ -36,6 +36,6 @@ const std::string &runtimeHeaders();
 /// The folder that holds clang's own `include/`.
 const std::string &clangResources();
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

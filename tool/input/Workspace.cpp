@@ -5,7 +5,7 @@
 #include "llvm/Support/Path.h"
 #include <set>
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 namespace {
 
 using llvm::StringRef;
@@ -148,4 +148,4 @@ bool Workspace::owns(StringRef Path) const {
   return contains(Path) && llvm::none_of(Foreign, Holds) && !isExcluded(Path);
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

@@ -6,7 +6,7 @@
 #include "tool/Options.h"
 #include "llvm/Support/GlobPattern.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 enum class FileRole { CudaSource, CxxSource, CSource, Header, Other };
 
@@ -41,6 +41,6 @@ private:
   std::vector<llvm::GlobPattern> Excludes;
 };
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

@@ -1,7 +1,7 @@
 #include "tool/report/Diff.h"
 #include "tool/input/Paths.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 namespace {
 
 using llvm::ArrayRef;
@@ -112,4 +112,4 @@ void printDiff(const FileChange &Change, llvm::raw_ostream &Out) {
   }
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

@@ -4,7 +4,7 @@
 #include "tool/Finding.h"
 #include "tool/input/FileStore.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 struct Position {
   /// Both from 1; the column counts bytes.
@@ -35,6 +35,6 @@ private:
   llvm::StringMap<std::vector<size_t>> StartsByFile;
 };
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

@@ -2,7 +2,7 @@
 #include "tool/input/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 static std::string count(size_t Number, const std::string &Noun) {
   return std::to_string(Number) + " " + Noun + (Number == 1 ? "" : "s");
@@ -85,4 +85,4 @@ ExitCode Summary::exitCode() const {
              : Clean;
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

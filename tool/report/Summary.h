@@ -6,7 +6,7 @@
 #include "tool/analysis/Survey.h"
 #include "tool/fix/ChangeSet.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 enum ExitCode : int { Clean = 0, FindingsRemain = 1, CouldNotRun = 2 };
 
@@ -30,6 +30,6 @@ private:
   bool NeedsRuntime = false;
 };
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif

@@ -5,7 +5,7 @@
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/WithColor.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 namespace {
 
 using llvm::raw_ostream;
@@ -76,4 +76,4 @@ void printUnparsed(llvm::ArrayRef<UnparsedFile> Unparsed, FileStore &Files,
   }
 }
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool

@@ -5,13 +5,13 @@
 
 #include "tool/analysis/Survey.h"
 
-namespace clang::tidy::cuda {
+namespace clang::tidy::cuda::tool {
 
 void printFindings(llvm::ArrayRef<Finding> Findings, FileStore &Files,
                    llvm::raw_ostream &Out);
 void printUnparsed(llvm::ArrayRef<UnparsedFile> Unparsed, FileStore &Files,
                    llvm::raw_ostream &Out);
 
-} // namespace clang::tidy::cuda
+} // namespace clang::tidy::cuda::tool
 
 #endif
