@@ -2,6 +2,7 @@
 #include "checks/prelude/Dialect.h"
 #include "checks/prelude/FallbackLookup.h"
 #include "checks/prelude/LibraryNames.h"
+#include "checks/prelude/MemberTargets.h"
 #include "checks/prelude/RemovedFields.h"
 #include "checks/prelude/SearchPaths.h"
 #include "checks/prelude/SpacedChevrons.h"
@@ -110,6 +111,7 @@ class PreludeAction : public PluginASTAction {
     Consumers.push_back(createFieldRestorer());
     if (Compiler.getLangOpts().CUDA) {
       surroundCudaWrapper(PP);
+      Consumers.push_back(createMemberTargetCopier(PP));
       Consumers.push_back(createChevronJoiner(PP));
     }
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));

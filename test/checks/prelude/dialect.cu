@@ -32,6 +32,22 @@ __global__ void kernel(int *out) {
   child<<<1, 1>>>(0);
 }
 
+#define ANYWHERE __host__ __device__
+template <class T> struct Total {
+  typedef T Item;
+  Total();
+  Total &operator+=(T);
+  Total &operator+=(const Total &);
+  Item operator()() const;
+  void print();
+};
+template <class T> ANYWHERE Total<T>::Total() {}
+template <class T> __device__ Total<T> &Total<T>::operator+=(T) { return *this; }
+template <class T> __device__ Total<T> &Total<T>::operator+=(const Total &) { return *this; }
+template <class T> __device__ typename Total<T>::Item Total<T>::operator()() const { return 0; }
+template <class T> void Total<T>::print() {}
+__device__ int total() { return (Total<int>() += 1)(); }
+
 int onHost();
 __host__ __device__ int anywhere() { return onHost(); }
 
