@@ -75,10 +75,11 @@ CUFETCH_INLINE void loadBlocked(int linearTid, Iterator tile,
 template <typename Iterator, typename T, int Items, typename Count>
 CUFETCH_INLINE void loadBlocked(int linearTid, Iterator tile, T (&items)[Items],
                                 Count valid) {
-  const int end = detail::Extent<Count>::template items<T>(valid);
+  const int end = detail::ValidPart<Count>::template items<T>(valid);
   const int first = linearTid * Items;
   if (detail::RawTile<Iterator, T>::value && first + Items <= end) {
-    cufetch::loadBlocked(linearTid, detail::Extent<Count>::tile(tile), items);
+    cufetch::loadBlocked(linearTid, detail::ValidPart<Count>::tile(tile),
+                         items);
     return;
   }
   CUFETCH_UNROLL

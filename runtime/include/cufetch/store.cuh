@@ -63,10 +63,11 @@ CUFETCH_INLINE void storeBlocked(int linearTid, Iterator tile,
 template <typename Iterator, typename T, int Items, typename Count>
 CUFETCH_INLINE void storeBlocked(int linearTid, Iterator tile,
                                  T (&items)[Items], Count valid) {
-  const int end = detail::Extent<Count>::template items<T>(valid);
+  const int end = detail::ValidPart<Count>::template items<T>(valid);
   const int first = linearTid * Items;
   if (detail::RawTile<Iterator, T>::value && first + Items <= end) {
-    cufetch::storeBlocked(linearTid, detail::Extent<Count>::tile(tile), items);
+    cufetch::storeBlocked(linearTid, detail::ValidPart<Count>::tile(tile),
+                          items);
     return;
   }
   auto target = tile + first;

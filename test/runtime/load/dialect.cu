@@ -1,6 +1,6 @@
-// The headers compile without a warning as C++11 and later, among the macros
-// and the using-directives of old programs.
-// RUN: %nvcc -std=c++11 %strict -c %s -o %t.o
+// The headers compile together and without a warning as C++11 and later, among
+// the macros and the using-directives of old programs.
+// RUN: %nvcc -G -std=c++11 %strict -c %s -o %t.o
 // RUN: %nvcc -std=c++20 %strict -c %s -o %t.o
 // RUN: %if cuda-11 %{ %nvcc11 -std=c++11 %strict -c %s -o %t.o %}
 // RUN: %if cuda-11 %{ %nvcc11 -std=c++14 %strict -c %s -o %t.o %}
@@ -9,6 +9,7 @@
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
 
+#include <cufetch/legacy.cuh>
 #include <cufetch/load.cuh>
 #include <cufetch/store.cuh>
 #include <cufetch/texture_iterator.cuh>

@@ -53,7 +53,8 @@ public:
     // Other lanes write this one's bytes, in order with its own accesses.
     warp.sync();
     if (isSkewed) {
-      words = shiftUp<(grain < width ? grain / 4 : 0)>(warp, words, skew);
+      constexpr int first = grain < width ? grain / 4 : 0;
+      words = shiftUp<first>(warp, words, skew, IsLast<first>());
       storeEdge(warp, column, skew, words.template slice<width>(0));
     }
 
@@ -73,6 +74,9 @@ private:
   static constexpr std::ptrdiff_t rowBytes = std::ptrdiff_t{warpLanes} * width;
   using Unit = Words<width>;
   using Lane = Units<width, count>;
+  static constexpr int wordStep = grain < 4 ? 1 : grain / 4;
+  template <int Word>
+  using IsLast = std::integral_constant<bool, Word + wordStep >= Unit::count>;
 
   /// From the lane's own bytes to its unit of the first row.
   template <typename Warp>
@@ -141,19 +145,25 @@ private:
   /// branch for each count of whole words spares two selects for every word.
   template <int Word, typename Warp>
   static CUFETCH_INLINE Words<Bytes>
-  shiftUp(const Warp &warp, const Words<Bytes> &words, int skew) {
-    constexpr int step = grain < 4 ? 1 : grain / 4;
-    constexpr bool isLast = Word + step >= Unit::count;
-    const int offset = width - skew;
-    if (!isLast && offset >= 4 * (Word + step))
-      return shiftUp<(isLast ? Word : Word + step)>(warp, words, skew);
+  shiftUp(const Warp &warp, const Words<Bytes> &words, int skew,
+          std::false_type /*last*/) {
+    if (width - skew >= 4 * (Word + wordStep))
+      return shiftUp<Word + wordStep>(warp, words, skew,
+                                      IsLast<Word + wordStep>());
+    return shiftUp<Word>(warp, words, skew, std::true_type());
+  }
+
+  template <int Word, typename Warp>
+  static CUFETCH_INLINE Words<Bytes>
+  shiftUp(const Warp &warp, const Words<Bytes> &words, int skew,
+          std::true_type /*last*/) {
     Unit previous = words.template slice<width>(Bytes - width);
     CUFETCH_UNROLL
     for (int i = Word; i < Unit::count; ++i)
       previous.at[i] =
           warp.shuffle(previous.at[i], (warp.lane() - 1) % warpLanes);
     return sliceAt<Bytes, grain, width>(join(previous, words),
-                                        4 * Word + (offset & 3));
+                                        4 * Word + ((width - skew) & 3));
   }
 
   template <int Low, int High>

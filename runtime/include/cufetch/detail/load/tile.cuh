@@ -63,7 +63,7 @@ struct RawTile<AlignedPointer<Pointee, Alignment>, T> : RawTile<Pointee *, T> {
 };
 
 /// The valid part of a guarded tile, as a number of items.
-template <typename Count, typename = void> struct Extent {
+template <typename Count, typename = void> struct ValidPart {
   template <typename T> static CUFETCH_INLINE int items(Count count) {
     return static_cast<int>(count);
   }
@@ -76,8 +76,9 @@ template <typename Count, typename = void> struct Extent {
 /// The same as a cuda::aligned_size_t, which counts bytes. It is matched by
 /// shape because its header differs between toolkits, and some need sm_70.
 template <template <std::size_t> class Size, std::size_t Alignment>
-struct Extent<Size<Alignment>, typename std::enable_if<Size<Alignment>::align ==
-                                                       Alignment>::type> {
+struct ValidPart<
+    Size<Alignment>,
+    typename std::enable_if<Size<Alignment>::align == Alignment>::type> {
   template <typename T> static CUFETCH_INLINE int items(Size<Alignment> bytes) {
     const std::size_t count = bytes.value / sizeof(T);
     return static_cast<int>(count < 0x7fffffff ? count : 0x7fffffff);
