@@ -175,6 +175,13 @@ struct Mention {
   auto members() { return std::tie(Text, Where); }
 };
 
+/// A function with external linkage that takes or returns a texture.
+struct TextureTaker {
+  std::string Name, DeclaringFile;
+  bool IsDefinition = false;
+  auto members() { return std::tie(Name, DeclaringFile, IsDefinition); }
+};
+
 /// A place that needs the runtime though no edit there says so.
 struct LegacyCall {
   NodeId Node;
@@ -218,8 +225,8 @@ struct UnitFacts {
   Rewrite Parts;
   std::vector<Function> Functions;
   std::vector<Call> Calls;
-  /// Functions with external linkage that take or return a texture.
-  std::vector<std::string> TextureTakers;
+
+  std::vector<TextureTaker> TextureTakers;
   std::vector<Mention> DriverCalls;
   /// Strings that a macro made from a name.
   std::vector<Mention> StringifiedNames;

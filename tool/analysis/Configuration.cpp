@@ -7,7 +7,8 @@ namespace clang::tidy::cuda::tool {
 
 namespace {
 
-/// `-*,bugprone-*` was written for another tool; a bare `-*` is meant for all.
+/// `-*,bugprone-*` was written for other checks, and so was its header filter;
+/// a bare `-*` is meant for all.
 bool choosesOnlyOtherChecks(StringRef Globs) {
   SmallVector<StringRef> Items;
   llvm::SplitString(Globs, Items, ", \t\r\n");
@@ -26,7 +27,8 @@ public:
     for (auto &[Found, Origin] : Sources)
       if (StringRef(Origin).ends_with(".clang-tidy") && Found.Checks &&
           choosesOnlyOtherChecks(*Found.Checks))
-        Found.Checks.reset();
+        Found.Checks = Found.HeaderFilterRegex =
+            Found.ExcludeHeaderFilterRegex = std::nullopt;
     return Sources;
   }
 };

@@ -212,7 +212,10 @@ private:
         !Function.isInlined() && !Function.isTemplateInstantiation() &&
         !Function.hasAttr<CUDADeviceAttr>() &&
         (!Function.isTemplated() || !Function.isDefined()))
-      Out.Facts.TextureTakers.push_back(Function.getNameAsString());
+      Out.Facts.TextureTakers.push_back(
+          {Function.getNameAsString(),
+           Out.reported(Function.getLocation()).File,
+           Function.doesThisDeclarationHaveABody()});
   }
 
   void countConstantMemory(const VarDecl &Variable) {

@@ -196,19 +196,39 @@ private:
 
   /// A function that takes a texture changes its symbol, in every file at once.
   void checkTextureTakers() {
+    std::set<StringRef> Defined;
     for (const UnitFacts &Facts : Sources.Input.Units)
-      for (const std::string &Function : Facts.TextureTakers) {
-        const NodeId Node = "takes@" + Function;
-        Parts.Links.push_back({Node, indirectNode(Facts.MainFile)});
-        for (const Spelling &Found : Sources.hiddenSpellings(Function))
-          if (const Unit *Failed = failedUnitOf(*Found.File))
-            blockBy(*Failed, Node);
-          else if (!Found.File->IsAnalysed && !Found.isMember() &&
-                   mentionsLegacyType(*Found.File))
-            restrict(Node, Limit::NoRewrite, Found.place(),
-                     quotedFileName(Found.File->Path) + " uses '" + Function +
-                         "' too, and must be fixed in the same run");
+      for (const TextureTaker &Taker : Facts.TextureTakers)
+        if (Taker.IsDefinition)
+          Defined.insert(Taker.Name);
+    for (const UnitFacts &Facts : Sources.Input.Units)
+      for (const TextureTaker &Taker : Facts.TextureTakers) {
+        Parts.Links.push_back(
+            {"takes@" + Taker.Name, indirectNode(Facts.MainFile)});
+        checkTextureTaker(Taker, Defined.count(Taker.Name) != 0);
       }
+  }
+
+  void checkTextureTaker(const TextureTaker &Taker, bool IsDefined) {
+    const ArrayRef<Spelling> Spellings = Sources.hiddenSpellings(Taker.Name);
+    const ProjectFile *Home = Sources.find(Taker.DeclaringFile);
+    // A second definition belongs to another program.
+    const bool HasTwin =
+        IsDefined && llvm::any_of(Spellings, [](const Spelling &Found) {
+          return !Found.File->IsAnalysed && Found.startsDefinition();
+        });
+    for (const Spelling &Found : Spellings) {
+      const bool SharesHeader = Home && Home->sharesUnitWith(*Found.File);
+      if (Found.File->IsAnalysed || (HasTwin && !SharesHeader) ||
+          (!SharesHeader && !mentionsLegacyType(*Found.File)))
+        continue;
+      if (const Unit *Failed = failedUnitOf(*Found.File))
+        blockBy(*Failed, "takes@" + Taker.Name);
+      else if (mentionsLegacyType(*Found.File))
+        restrict("takes@" + Taker.Name, Limit::NoRewrite, Found.place(),
+                 quotedFileName(Found.File->Path) + " uses '" + Taker.Name +
+                     "' too, and must be fixed in the same run");
+    }
   }
 
   bool mentionsLegacyType(const ProjectFile &File) const {

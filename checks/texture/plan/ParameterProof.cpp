@@ -10,14 +10,10 @@ constexpr size_t MaxParameterBytes = 4096;
 /// A file that defines a function of that name means its own.
 bool definesOwn(const Project &Sources, const ProjectFile &File,
                 StringRef Name) {
-  return llvm::any_of(
-      Sources.hiddenSpellings(Name), [&](const Spelling &Found) {
-        if (Found.File != &File || Found.token(1).Kind != tok::l_paren)
-          return false;
-        const std::optional<size_t> Close =
-            File.tokens().closing(Found.Index + 1);
-        return Close && File.tokens()[*Close + 1].Kind == tok::l_brace;
-      });
+  return llvm::any_of(Sources.hiddenSpellings(Name),
+                      [&](const Spelling &Found) {
+                        return Found.File == &File && Found.startsDefinition();
+                      });
 }
 
 class Prover {
@@ -187,20 +183,24 @@ private:
             Sources.findPasting(Changed.Name, *Home))
       return Reason{*Paste, "a macro may paste the name of " + Name};
     for (const Spelling &Found : Sources.hiddenSpellings(Changed.Name))
-      if (!Found.WasSeen &&
-          (Found.File->sharesUnitWith(*Home) ||
-           (isExported(Node) && mayDeclareDeviceCode(*Found.File) &&
-            !definesOwn(Sources, *Found.File, Changed.Name))))
+      if (!Found.WasSeen && (Found.File->sharesUnitWith(*Home) ||
+                             (isExported(Node) && mayReach(Changed, Found) &&
+                              !definesOwn(Sources, *Found.File, Changed.Name))))
         return Reason{Found.place(),
                       "code that was not compiled names " + Name};
     return std::nullopt;
   }
 
-  /// A file can only reach another's kernel through a declaration of it.
-  static bool mayDeclareDeviceCode(const ProjectFile &File) {
-    return File.Text.contains("__global__") ||
-           File.Text.contains("__device__") ||
-           File.Text.contains("cudaLaunch") || File.Text.contains("<<<");
+  /// A file that shares no header with a function must declare it to use it.
+  static bool mayReach(const Function &Changed, const Spelling &Found) {
+    const tok::TokenKind Next = Found.token(1).Kind;
+    if (!Changed.IsKernel)
+      return (Next == tok::l_paren || Next == tok::less) &&
+             Found.File->Text.contains("__device__");
+    return Next == tok::lessless ||
+           (Next == tok::l_paren && (Found.token(-1).Text == "void" ||
+                                     Found.token(-1).Text == "__global__" ||
+                                     Found.token(-1).Kind == tok::r_paren));
   }
 
   /// The new parameter must hide nothing but the texture.

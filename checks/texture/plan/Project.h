@@ -83,6 +83,12 @@ struct Spelling {
     return File->tokens()[size_t(Index) + Ahead];
   }
   Place place() const { return {File->Path, token().Offset}; }
+  /// Whether a parameter list and a body follow.
+  bool startsDefinition() const {
+    const std::optional<size_t> Close = File->tokens().closing(Index + 1);
+    return token(1).Kind == tok::l_paren && Close &&
+           File->tokens()[*Close + 1].Kind == tok::l_brace;
+  }
   bool isMember() const {
     return token(-1).Kind == tok::period || token(-1).Kind == tok::arrow;
   }
