@@ -68,9 +68,9 @@ void dropUnreachable(Module &Device, bool IsRelocatable) {
       continue;
     if (!IsRelocatable)
       Global.setLinkage(GlobalValue::InternalLinkage);
-    if (!isa<Function>(Global) || isKernel(cast<Function>(Global)))
-      if (Global.getAddressSpace() || isa<Function>(Global))
-        Roots.push_back(&Global);
+    const auto *Code = dyn_cast<Function>(&Global);
+    if (Code ? isKernel(*Code) : Global.getAddressSpace() != 0)
+      Roots.push_back(&Global);
   }
   appendToCompilerUsed(Device, Roots);
   ModuleAnalysisManager NoAnalyses;
@@ -208,10 +208,18 @@ void adoptHostTarget(Module &Device, const Module &Host) {
     Function.setCallingConv(CallingConv::C);
     Function.removeFnAttr("target-cpu");
     Function.removeFnAttr("target-features");
-    if (ChecksAddresses && !Function.isDeclaration())
+    if (Function.isDeclaration())
+      continue;
+    if (ChecksAddresses)
       Function.addFnAttr(Attribute::SanitizeAddress);
+    // x86 would return half of a float4 in x87 registers, which alter NaNs.
+    if (Function.getReturnType()->isStructTy()) {
+      Function.removeFnAttr(Attribute::OptimizeNone);
+      Function.removeFnAttr(Attribute::NoInline);
+      Function.addFnAttr(Attribute::AlwaysInline);
+    }
   }
-  // These came as hidden or local, which a library's symbols are not.
+  // Code for a GPU takes every symbol for local; a shared library may not.
   for (GlobalValue &Global : Device.global_values())
     if (Global.isDeclaration() || !Global.hasLocalLinkage())
       Global.setDSOLocal(false);
