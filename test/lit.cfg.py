@@ -43,7 +43,7 @@ runtime = f"{config.source_root}/runtime/include"
 cuda = clang_root(Path(config.nvcc).resolve().parent.parent)
 config.environment["CUDA_PATH"] = str(cuda)
 
-# Older toolkits, which .ci/install-toolkits provides.
+# Older toolkits, which .ci/run provides.
 cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
 for major, version, flags in [("11", "11.8", "-ccbin g++-11"), ("12", "12.4", "")]:
     prefix = cache / "cuda-tidy" / "toolkits" / version

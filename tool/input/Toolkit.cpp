@@ -77,11 +77,12 @@ llvm::Expected<Toolkit> findToolkit(StringRef Requested, StringRef Compiler) {
       return *Found;
 
   // setup.sh puts one in the cache where the machine has none.
-  llvm::SmallString<128> FromSetup;
-  if (path::cache_directory(FromSetup))
-    path::append(FromSetup, "cuda-tidy/toolkits/13.0");
-  for (const StringRef Prefix :
-       {StringRef("/usr/local/cuda"), StringRef("/opt/cuda"), FromSetup.str()})
+  llvm::SmallString<128> Cache;
+  path::cache_directory(Cache);
+  const std::string FromSetup = (Cache + "/cuda-tidy/toolkits/").str();
+  for (const std::string &Prefix :
+       std::vector<std::string>{"/usr/local/cuda", "/opt/cuda",
+                                FromSetup + "13.0", FromSetup + "11.8"})
     if (std::optional<Toolkit> Found = toolkitAt(Prefix))
       return *Found;
   return llvm::createStringError("no CUDA toolkit found; pass --cuda-path, set "

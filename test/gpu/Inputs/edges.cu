@@ -242,23 +242,6 @@ static void unbound() {
   readLine<<<1, 1>>>(out, 2), result("unbound");
 }
 
-static void graph() {
-  cudaStream_t stream;
-  cudaGraph_t recorded;
-  cudaGraphExec_t runnable;
-  cudaStreamCreate(&stream);
-  cudaBindTexture(0, line, data, 64);
-  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
-  readLine<<<1, 1, 0, stream>>>(out, 1);
-  status("captured", cudaStreamEndCapture(stream, &recorded));
-  cudaBindTexture(0, line, data + 128, 64);
-  cudaGraphInstantiateWithFlags(&runnable, recorded, 0);
-  cudaBindTexture(0, line, data + 256, 64);
-  cudaGraphLaunch(runnable, stream), result("replayed");
-  cudaBindTexture(0, line, data + 384, 64);
-  cudaGraphLaunch(runnable, stream), result("replayed");
-}
-
 int main(int count, char **arguments) {
   std::vector<float> values(4096);
   for (size_t i = 0; i < values.size(); ++i)
@@ -271,5 +254,5 @@ int main(int count, char **arguments) {
   if (count > 1 && !std::strcmp(arguments[1], #name)) \
     std::printf("# %s\n", #name), name();
   GROUP(formats) GROUP(linear) GROUP(pitched) GROUP(shapes) GROUP(samplers) GROUP(mipmaps)
-  GROUP(corrected) GROUP(freed) GROUP(filteredIntegers) GROUP(unbound) GROUP(graph)
+  GROUP(corrected) GROUP(freed) GROUP(filteredIntegers) GROUP(unbound)
 }

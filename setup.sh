@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Installs what is missing on Debian 12, builds into build/, and shows the
+# migration of an example. Arguments go to CMake.
+set -euo pipefail
+cd "$(dirname "$0")"
+source .ci/packages.sh
+
+install_debian_packages ca-certificates ccache clang-22 clang-tidy-22 clang-tools-22 cmake g++ git \
+  libclang-22-dev libclang-cpp22-dev libclang-rt-22-dev lld-22 llvm-22-dev llvm-22-tools \
+  ninja-build patch python3
+
+nvcc=$(command -v nvcc || true)
+for prefix in "$toolkits/13.0" /usr/local/cuda "${CUDA_HOME:-}" "${CUDA_PATH:-}"; do
+  if [[ -n $prefix && -x $prefix/bin/nvcc ]]; then nvcc=$prefix/bin/nvcc; fi
+done
+if [[ -z $nvcc ]]; then
+  if command -v micromamba >/dev/null; then
+    install_conda_toolkit 13.0
+    nvcc=$toolkits/13.0/bin/nvcc
+  else
+    install_debian_toolkit
+    nvcc=$toolkits/11.8/bin/nvcc
+  fi
+fi
+
+if [[ ! -f build/CMakeCache.txt ]]; then
+  set -- -G Ninja -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
+    -DCMAKE_{EXE,MODULE}_LINKER_FLAGS=-fuse-ld=lld -DCUDA_TIDY_NVCC="$nvcc" "$@"
+fi
+cmake -B build --log-level=WARNING "$@"
+cmake --build build --parallel "$(nproc)"
+
+echo
+echo '$ build/bin/cuda-tidy --diff docs/example/blur.cu --'
+# Exit code 1 says that there is something to fix.
+build/bin/cuda-tidy --diff docs/example/blur.cu -- || [[ $? == 1 ]]

@@ -1,0 +1,116 @@
+// Both migrated forms against texture references. Those need CUDA 11:
+//   NVCC=/path/to/11.8/bin/nvcc ARCH=sm_90 test/bench/run migration
+
+#include "timing.cuh"
+
+#include <cufetch/texture.cuh>
+
+#include <chrono>
+
+#if CUDART_VERSION >= 12000
+int main() { std::puts("skipped: texture references need nvcc 11"); }
+#else
+
+texture<float> line;
+texture<float, 2> plane;
+static cufetch::Texture<float> parameterLine;
+static cufetch::Texture<float, 2> parameterPlane;
+__constant__ cufetch::TextureSlot<float> slotLine;
+__constant__ cufetch::TextureSlot<float, 2> slotPlane;
+
+enum Form { reference, parameter, slot };
+
+template <Form Chosen>
+__global__ void copy(cudaTextureObject_t object, float *out) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = Chosen == reference   ? tex1Dfetch(line, i)
+           : Chosen == parameter ? tex1Dfetch<float>(object, i)
+                                 : tex1Dfetch(slotLine, i);
+}
+
+template <Form Chosen>
+__global__ void blur(cudaTextureObject_t object, float *out, int side) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  const int y = blockIdx.y * blockDim.y + threadIdx.y;
+  float sum = 0;
+  for (int dy = -2; dy <= 2; ++dy)
+    for (int dx = -2; dx <= 2; ++dx)
+      sum += Chosen == reference   ? tex2D(plane, x + dx, y + dy)
+             : Chosen == parameter ? tex2D<float>(object, x + dx, y + dy)
+                                   : tex2D(slotPlane, x + dx, y + dy);
+  out[y * side + x] = sum;
+}
+
+/// The median wall time of one step, with the rivals taking turns.
+static std::vector<double>
+stepMicroseconds(const std::vector<std::function<void(int)>> &rivals) {
+  const int steps = 2000, rounds = 15;
+  std::vector<std::vector<double>> times(rivals.size());
+  for (int round = 0; round < rounds; ++round)
+    for (size_t i = 0; i < rivals.size(); ++i) {
+      // A bound reference would slow the others' launches from this module.
+      bench::require(cudaUnbindTexture(line));
+      const auto start = std::chrono::steady_clock::now();
+      for (int step = 0; step < steps; ++step)
+        rivals[i](step);
+      bench::require(cudaDeviceSynchronize());
+      const std::chrono::duration<double, std::micro> taken =
+          std::chrono::steady_clock::now() - start;
+      times[i].push_back(taken.count() / steps);
+    }
+  std::vector<double> medians;
+  for (std::vector<double> &samples : times) {
+    std::sort(samples.begin(), samples.end());
+    medians.push_back(samples[rounds / 2]);
+  }
+  return medians;
+}
+
+static void report(const char *work, const std::vector<double> &times) {
+  std::printf("%s: reference %.2f us; time as a ratio to it: parameter %.3f, "
+              "slot %.3f\n",
+              work, times[reference], times[parameter] / times[reference],
+              times[slot] / times[reference]);
+}
+
+int main() {
+  const int side = 4096, count = 262144;
+  const size_t bytes = count * sizeof(float), pitch = side * sizeof(float);
+  const char *in = bench::allocateNoise(pitch * side);
+  float *out = reinterpret_cast<float *>(bench::allocateNoise(pitch * side));
+  const auto input = [&](int step) { return in + step % 8 * bytes; };
+  std::printf("%s\n", bench::device().name);
+
+  report("rebind and launch",
+         stepMicroseconds(
+             {[&](int step) {
+                bench::require(cudaBindTexture(0, line, input(step), bytes));
+                copy<reference><<<count / 256, 256>>>(0, out);
+              },
+              [&](int step) {
+                bench::require(
+                    cufetch::bind(0, parameterLine, input(step), bytes));
+                copy<parameter>
+                    <<<count / 256, 256>>>(parameterLine.object(), out);
+              },
+              [&](int step) {
+                bench::require(cufetch::bind(0, slotLine, input(step), bytes));
+                copy<slot><<<count / 256, 256>>>(0, out);
+              }}));
+
+  bench::require(cudaBindTexture2D(0, plane, in, side, side, pitch));
+  bench::require(cufetch::bind2D(0, parameterPlane, in, side, side, pitch));
+  bench::require(cufetch::bind2D(0, slotPlane, in, side, side, pitch));
+  const dim3 block(16, 16), grid(side / 16, side / 16);
+  std::vector<double> times = bench::medianSeconds(
+      {[&] { blur<reference><<<grid, block>>>(0, out, side); },
+       [&] {
+         blur<parameter><<<grid, block>>>(parameterPlane.object(), out, side);
+       },
+       [&] { blur<slot><<<grid, block>>>(0, out, side); }},
+      51);
+  for (double &time : times)
+    time *= 1e6;
+  report("5x5 blur of 4096x4096", times);
+}
+#endif
