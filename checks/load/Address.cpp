@@ -29,6 +29,13 @@ bool countsDown(const Sum &Address) {
       });
 }
 
+/// Whether it holds an unknown that is the same for all threads.
+bool hasSize(const Sum &Address) {
+  return std::any_of(
+      Address.Terms.begin(), Address.Terms.end(),
+      [](const auto &Term) { return Term.first.Varies == Variation::None; });
+}
+
 } // namespace
 
 Variation Sum::variation() const {
@@ -79,10 +86,11 @@ bool meets(const Access &Write, const Access &Read, bool IsAcrossIterations) {
     return false;
   if (countsDown(Write.Address) || countsDown(Read.Address))
     return true;
-  if (std::any_of(Gap.Terms.begin(), Gap.Terms.end(), [](const auto &Term) {
-        return Term.first.Varies == Variation::None;
-      }))
-    return false;
+  // `p[n - 1]` is the last item of a range; `p[n]` starts the next region.
+  if (hasSize(Gap))
+    return Read.Address.variation() == Variation::None && Gap.Constant < 0 &&
+           Write.Address.variation() != Variation::None &&
+           !hasSize(Write.Address);
   // A fixed item meets a range unless it lies before the range starts.
   if (Read.Address.variation() == Variation::None)
     return Gap.Constant > -Read.Bytes;

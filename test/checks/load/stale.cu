@@ -29,6 +29,9 @@ template <class T> __global__ void neighbours(T *p, T *out, int n) {
   out[i] += __ldg(p + (i + 1) % n);
   // CHECK: [[@LINE-1]]:{{.*}} warning: read-only load
   // FIXED: out[i] += *(p + (i + 1) % n);
+  out[i] += __ldg(p + n - 1) + __ldg(p + n);
+  // CHECK: [[@LINE-1]]:13: warning: read-only load
+  // FIXED: out[i] += *(p + n - 1) + __ldg(p + n);
 }
 template __global__ void neighbours(int *, int *, int);
 template __global__ void neighbours(float *, float *, int);
