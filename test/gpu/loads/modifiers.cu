@@ -24,7 +24,7 @@ struct Name {
 struct Constant {
   Constant() = delete;
   double value;
-  int more[3];
+  int more[4];
 };
 
 /// Each thread takes an item at another alignment.

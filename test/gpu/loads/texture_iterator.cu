@@ -90,6 +90,8 @@ void readsPastTheWidestTexture() {
   REQUIRE(cudaFree(pool));
 }
 
+#ifndef SIMULATED
+
 __device__ char deviceGlobal[2][5000];
 
 void readsEveryKindOfMemory() {
@@ -145,6 +147,8 @@ void readsAcrossMappings() {
   DRIVER(cuMemUnmap, start, 2 * page);
   DRIVER(cuMemAddressFree, start, 4 * page);
 }
+
+#endif
 
 __global__ void walk(TextureIterator<uchar3> first,
                      TextureIterator<uchar3> last) {
@@ -261,7 +265,7 @@ void outlivesAReset() {
 
 } // namespace
 
-/// Any argument leaves out what is too slow under compute-sanitizer.
+/// Any argument leaves out what is too slow for a sanitizer or a CPU.
 int main(int argc, char **) {
   const bool isThorough = argc == 1;
   outlivesAReset();
@@ -276,8 +280,10 @@ int main(int argc, char **) {
   readsAnywhere<Rgb>(pool);
   readsAnywhere<Particle>(pool);
   isRandomAccess(pool);
+#ifndef SIMULATED
   readsEveryKindOfMemory();
   readsAcrossMappings();
+#endif
   refusesBadInput(pool, bytes);
   bindsAsCubDid(pool, bytes);
   if (isThorough) {

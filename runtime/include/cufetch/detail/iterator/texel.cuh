@@ -2,12 +2,12 @@
 // Reads a texel that lies past the widest texture, through the same cache.
 #pragma once
 
-#include "../load/words.cuh"
-
-#ifdef __CUDA_ARCH__
+#include "../load/access.cuh"
 
 namespace cufetch {
 namespace detail {
+
+#ifdef CUFETCH_HAS_PTX
 
 // The load is predicated. A branch around it would keep a loop's fetches from
 // overlapping, even if it were never taken.
@@ -34,7 +34,16 @@ CUFETCH_DEFINE_REPLACE(16, "v4.u32 {%0, %1, %2, %3}")
 
 #undef CUFETCH_DEFINE_REPLACE
 
-} // namespace detail
-} // namespace cufetch
+#else
+
+template <int Bytes>
+CUFETCH_INLINE void replaceIf(bool condition, Words<Bytes> &texel,
+                              const char *address) {
+  if (condition)
+    texel = loadChunk<Bytes>(address);
+}
 
 #endif
+
+} // namespace detail
+} // namespace cufetch

@@ -25,7 +25,7 @@ template <> struct MachineWord<16> {
   using Type = uint4;
 };
 
-#if defined(__NVCC__) && defined(__CUDA_ARCH__)
+#if defined(__NVCC__) && defined(CUFETCH_HAS_PTX)
 // nvcc lets any two types alias on the device, and keeps these ones whole.
 template <int Width> using Chunk = typename MachineWord<Width>::Type;
 #else
@@ -43,7 +43,7 @@ template <int Width>
 CUFETCH_INLINE void storeChunk(char *target, const Words<Width> &words) {
   Chunk<Width> chunk;
   assignWords(chunk, words);
-#ifdef __CUDA_ARCH__
+#ifdef CUFETCH_HAS_PTX
   // nvcc takes a store apart, and puts it together only if no other access
   // shares a part's address. This zero, which ptxas removes, makes that so.
   if (Width > 4) {
@@ -75,7 +75,7 @@ template <CacheStoreModifier Modifier> struct CachedStore {
   }
 };
 
-#ifdef __CUDA_ARCH__
+#ifdef CUFETCH_HAS_PTX
 
 // Not __ldcg and its kin: those take global addresses only, and the compiler
 // may move the caller's ordinary stores past them.

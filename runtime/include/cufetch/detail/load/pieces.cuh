@@ -41,7 +41,7 @@ struct Pieces<Bytes, Width, Skew, Done, true> {
 /// Emits nothing. Without it the compiler merges the accesses that two branches
 /// have in common, and cuts the wide ones up to do so.
 template <int Label> CUFETCH_INLINE void keepBranchApart() {
-#ifdef __CUDA_ARCH__
+#ifdef CUFETCH_HAS_PTX
   asm volatile("// branch %0" : : "n"(Label));
 #endif
 }

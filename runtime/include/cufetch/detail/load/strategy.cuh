@@ -30,7 +30,7 @@ CUFETCH_INLINE Words<Bytes> loadBytes(const char *source, int skew,
 template <int Bytes, int Alignment>
 CUFETCH_INLINE Words<Bytes> loadBytes(const char *source, int skew,
                                       std::true_type /*stripes*/) {
-#ifdef __CUDA_ARCH__
+#ifdef CUFETCH_HAS_PTX
   if (Warp().isWhole() && Warp().sharesRange(source, Bytes))
     return Striped<Bytes, Alignment>::load(Warp(), source, skew);
 #endif
@@ -55,7 +55,7 @@ template <int Alignment, int Bytes>
 CUFETCH_INLINE void storeBytes(char *target, int skew,
                                const Words<Bytes> &words,
                                std::true_type /*stripes*/) {
-#ifdef __CUDA_ARCH__
+#ifdef CUFETCH_HAS_PTX
   const bool isDense = Bytes <= 16 && Bytes % 4 == 0 && skew == 0;
   if (!isDense && Warp().isWhole() && Warp().sharesRange(target, Bytes)) {
     Striped<Bytes, Alignment>::store(Warp(), target, skew, words);

@@ -27,3 +27,8 @@
 #else
 #define CUFETCH_UNROLL
 #endif
+
+// The simulator, which is clang posing as nvcc, has no PTX and no warps.
+#if defined(__CUDA_ARCH__) && !(defined(__NVCC__) && defined(__CUDA__))
+#define CUFETCH_HAS_PTX
+#endif

@@ -107,7 +107,7 @@ __device__ __forceinline__ int rankInBlock() {
 }
 
 __device__ __forceinline__ unsigned laneId() {
-#ifdef __CUDA_ARCH__
+#ifdef CUFETCH_HAS_PTX
   return Warp().lane();
 #else
   return ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) %

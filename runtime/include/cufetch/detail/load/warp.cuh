@@ -4,7 +4,7 @@
 
 #include "system.cuh"
 
-#ifdef __CUDA_ARCH__
+#ifdef CUFETCH_HAS_PTX
 
 namespace cufetch {
 namespace detail {

@@ -32,7 +32,7 @@ CUFETCH_INLINE int skewOf(const void *address) {
 
 /// The four bytes that start `bytes` (0 to 3) into the pair `low`, `high`.
 CUFETCH_INLINE unsigned funnel(unsigned low, unsigned high, int bytes) {
-#ifdef __CUDA_ARCH__
+#ifdef CUFETCH_HAS_PTX
   return __funnelshift_r(low, high, 8 * bytes);
 #else
   return bytes == 0 ? low : low >> 8 * bytes | high << (32 - 8 * bytes);
