@@ -49,14 +49,15 @@ bool isKernel(const Function &Function) {
          !Function.isDeclaration();
 }
 
-/// Whether each device needs a copy. Constants that the host cannot reach, such
-/// as string literals, do not.
-bool isPerDevice(const GlobalVariable &Global) {
+bool isDeviceVariable(const GlobalVariable &Global) {
   return is_contained({GlobalSpace, ConstantSpace}, Global.getAddressSpace()) &&
          !Global.getName().starts_with("llvm.") &&
-         counterpartOf(Global.getName()).empty() &&
-         (!Global.isConstant() || Global.isExternallyInitialized() ||
-          Global.isDeclaration());
+         counterpartOf(Global.getName()).empty();
+}
+
+bool mayChange(const GlobalVariable &Global) {
+  return !Global.isConstant() || Global.isExternallyInitialized() ||
+         Global.isDeclaration();
 }
 
 /// So that only code which a kernel can reach has to be modelled.
@@ -247,9 +248,10 @@ Expected<DeviceSymbols> lowerDeviceCode(Module &Device, const Module &Host,
           {Function.getName().str(), &Function, mostThreadsOf(Function)});
   }
   for (GlobalVariable &Global : Device.globals()) {
-    if (!isPerDevice(Global))
+    if (!isDeviceVariable(Global))
       continue;
-    redirectToCopy(Global);
+    if (mayChange(Global))
+      redirectToCopy(Global);
     Global.setUnnamedAddr(GlobalValue::UnnamedAddr::None);
     if (!Global.isDeclaration())
       Symbols.Variables.push_back({Global.getName().str(), &Global});

@@ -82,9 +82,12 @@ static void arguments() {
 
 __constant__ int steps[2] = {5, 6};
 __device__ int total = 100;
+__device__ const int limits[2] = {1, 1000};
 __device__ int *alias = &total;
 
-__global__ void addStep() { *alias += steps[1]; }
+__global__ void addStep() {
+  *alias = min(*alias + steps[1], limits[blockDim.x]);
+}
 
 static int readTotal() {
   int value = 0;
@@ -95,6 +98,9 @@ static int readTotal() {
 static void variables() {
   addStep<<<1, 1>>>();
   EXPECT(readTotal() == 106);
+  int limit = 0;
+  SUCCEED(cudaMemcpyFromSymbol(&limit, limits, sizeof limit, sizeof limit));
+  EXPECT(limit == 1000);
   const int step = 20;
   SUCCEED(cudaMemcpyToSymbol(steps, &step, sizeof step, sizeof step));
   addStep<<<1, 1>>>();
@@ -125,15 +131,16 @@ __global__ void calculate(const float *in, float *reals, int *wholes) {
   wholes[1] = int(unsigned(-in[2]));
   wholes[2] = __float2int_rn(in[2] - 1.5F) + min(3, __popc(0xF0));
   wholes[3] = __mul24(-3, 5) + __clz(1);
+  wholes[4] = int(__brev(0x60000000) + __byte_perm(0x0100, 0x20, 0x3314));
 }
 
 static void arithmetic() {
   float *reals = toDevice(Floats(5));
-  int *wholes = toDevice(Ints(4));
+  int *wholes = toDevice(Ints(5));
   calculate<<<1, 1>>>(toDevice<float>({1 + 0x1p-12F, 1 + 0x1p-11F, 4, 1e20F}),
                       reals, wholes);
   EXPECT(toHost(reals, 5) == Floats{0x1p-24F, 0, 0x1p-21F, 1, 1.5F});
-  EXPECT(toHost(wholes, 4) == Ints{INT_MAX, 0, 5, 16});
+  EXPECT(toHost(wholes, 5) == Ints{INT_MAX, 0, 5, 16, 0x126});
 }
 
 static void copies() {

@@ -47,6 +47,20 @@ long double sinOfHalfTurns(long double x) {
   return std::sin(pi * (x - whole)) * (std::fmod(whole, 2) == 0 ? 1 : -1);
 }
 
+template <class Word> Word reverseBits(Word word) {
+  Word reversed = 0;
+  for (size_t bit = 0; bit < 8 * sizeof word; ++bit)
+    reversed = reversed << 1 | (word >> bit & 1);
+  return reversed;
+}
+
+unsigned permuteBytes(uint64_t bytes, unsigned selectors) {
+  unsigned result = 0;
+  for (int i = 0; i < 4; ++i)
+    result |= (bytes >> 8 * (selectors >> 4 * i & 7) & 0xFF) << 8 * i;
+  return result;
+}
+
 int low24(int x) { return int(unsigned(x) << 8) >> 8; }
 
 } // namespace
@@ -177,6 +191,9 @@ CUFETCH_MATH(int, mulhi, (int x, int y), Long(x) * y >> 32)
 CUFETCH_MATH(unsigned, umulhi, (unsigned x, unsigned y), uint64_t(x) * y >> 32)
 CUFETCH_MATH(unsigned, sad, (int x, int y, unsigned z), std::abs(Long(x) - y) + z)
 CUFETCH_MATH(unsigned, usad, (unsigned x, unsigned y, unsigned z), std::abs(Long(x) - y) + z)
+CUFETCH_MATH(unsigned, brev, (unsigned x), reverseBits(x))
+CUFETCH_MATH(UnsignedLong, brevll, (UnsignedLong x), reverseBits(x))
+CUFETCH_MATH(unsigned, byte_perm, (unsigned x, unsigned y, unsigned z), permuteBytes(uint64_t(y) << 32 | x, z))
 CUFETCH_MATH(int, popc, (unsigned x), __builtin_popcount(x))
 CUFETCH_MATH(int, popcll, (UnsignedLong x), __builtin_popcountll(x))
 CUFETCH_MATH(int, ffs, (int x), __builtin_ffs(x))
