@@ -147,6 +147,25 @@ private:
            });
   }
 
+  /// Whether `S` assigns an object of this type through a pointer or reference.
+  bool mayAssignAlias(const Stmt &S, const Expr &Object) const {
+    const auto *Use = dyn_cast<Expr>(&S);
+    if (!Use || !Use->isGLValue() ||
+        !Code.context().hasSameUnqualifiedType(Use->getType(),
+                                               Object.getType()))
+      return false;
+    const ValueDecl *Named = namedDecl(*Use);
+    const auto *Member = dyn_cast<MemberExpr>(Use);
+    const bool IsIndirect = Named ? Named->getType()->isReferenceType()
+                                  : isa<UnaryOperator, ArraySubscriptExpr>(Use);
+    // A field or a global can be the target of a reference, too.
+    const bool IsTarget =
+        (Member || (Named && !Named->getParentFunctionOrMethod())) &&
+        (!namedDecl(Object) || namedDecl(Object)->getType()->isReferenceType());
+    return (IsIndirect || IsTarget) && mayChange(*Use, Body) &&
+           !Body.initializedBy(*Use);
+  }
+
   Certainty ofObject(const Expr &Object) {
     const ValueDecl *Named = namedDecl(Object);
     const auto *Variable = dyn_cast_or_null<VarDecl>(Named);
@@ -170,11 +189,13 @@ private:
              .empty())
       return Certainty::Likely;
     llvm::DenseSet<const Decl *> Visited;
-    for (const Stmt *S : Body.statements())
-      if (const auto *Call = dyn_cast<CallExpr>(S);
-          IsShared && Call && mayRunBetween(*Call, From, To, Body) &&
-          mayReach(*Call, Named, Visited))
+    for (const Stmt *S : Body.statements()) {
+      if (!IsShared || !mayRunBetween(*S, From, To, Body))
+        continue;
+      const auto *Call = dyn_cast<CallExpr>(S);
+      if (Call ? mayReach(*Call, Named, Visited) : mayAssignAlias(*S, Object))
         return Certainty::Likely;
+    }
     return Result;
   }
 

@@ -115,6 +115,15 @@ void unproven(int n, int m, int k, bool large, float *other) {
   // ALL: cudaBindTexture(0, floats, h, capacity);
 }
 
+void aliased(size_t &bytes, size_t &perhapsTheSame) {
+  float *p;
+  cudaMalloc(&p, bytes);
+  perhapsTheSame = 0;
+  cudaBindTexture(0, floats, p);
+  // CHECK: [[@LINE-1]]:{{.*}} warning: bind with no size
+  // SAFE: cudaBindTexture(0, floats, p);
+}
+
 void ownParameter(const float *p, size_t bytes, int blockSize) {
   cudaBindTexture(0, floats, p);
   // CHECK: [[@LINE-1]]:{{.*}} warning: bind with no size
