@@ -304,6 +304,28 @@ private:
   bool TestsAlignment = false;
 };
 
+/// Whether text that the AST lacks may give it arguments: an inactive branch,
+/// or a statement that clang dropped after an error.
+bool isSuppliedUnseen(const FunctionTemplateDecl &Template, Program &Code) {
+  const StringRef Name = nameOf(Template);
+  if (llvm::any_of(Code.inactiveSpellings(Name), [](const InactiveToken &Use) {
+        return Use[1].Kind == tok::less;
+      }))
+    return true;
+  const SourceManager &SM = Code.context().getSourceManager();
+  if (!SM.getDiagnostics().hasErrorOccurred())
+    return false;
+  for (const FileID ID :
+       {SM.getMainFileID(),
+        SM.getFileID(SM.getFileLoc(Template.getLocation()))}) {
+    const TokenizedFile &File = Code.tokensOf(ID);
+    for (size_t I = 0; I < File.tokens().size(); ++I)
+      if (File[I].Text == Name && File[I + 1].Kind == tok::less)
+        return true;
+  }
+  return false;
+}
+
 Finding describe(const Suspect &Dead, const OverloadIndex &Overloads,
                  Program &Code) {
   const FunctionDecl &Function = *Dead.Template->getTemplatedDecl();
@@ -367,13 +389,10 @@ void NonDeducibleTemplateParameterCheck::analyze(Program &Code) {
 
   const OverloadIndex Overloads(Code.context(), Names);
   for (Suspect &Dead : Suspects) {
-    const bool IsSuppliedWhenInactive = llvm::any_of(
-        Code.inactiveSpellings(nameOf(*Dead.Template)),
-        [](const InactiveToken &Name) { return Name[1].Kind == tok::less; });
     llvm::erase_if(Dead.Parameters, [&](unsigned Position) {
       return Overloads.isSupplied(*Dead.Template, Position);
     });
-    if (!IsSuppliedWhenInactive && !Dead.Parameters.empty())
+    if (!Dead.Parameters.empty() && !isSuppliedUnseen(*Dead.Template, Code))
       report(describe(Dead, Overloads, Code));
   }
 }

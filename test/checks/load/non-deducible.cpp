@@ -9,6 +9,10 @@
 // RUN: FileCheck %s --check-prefix=HEADER < %t/dead-overloads.h
 // RUN: echo 'int all = alone(1) + several(1) + boxed(1) + whole(1) + word(1) + shared(1) + Split<int>().later(1);' >> %t/all.cpp
 // RUN: %nvcc -c %t/all.cpp -o %t/all.o
+// After an error, clang drops the statement that gives the argument.
+// RUN: echo 'template <class T> int f(int) { return 0; } int g() { return f<Missing>(0); }' > %t/broken.cpp
+// RUN: not %{tidy} %t/broken.cpp -- | FileCheck %s --check-prefix=BROKEN --implicit-check-not=warning:
+// BROKEN: error: use of undeclared identifier 'Missing'
 
 #include "dead-overloads.h"
 // CHECK-DAG: dead-overloads.h:3:{{.*}} warning: no call can select 'shared'
