@@ -304,17 +304,15 @@ void makeCoherent(const CallExpr &Call, const FunctionBody &Body, Fix &Repair) {
   const ArrayRef<TemplateArgumentLoc> Arguments = CalleeName(Call).Arguments;
   const DeclRefExpr *Modifier =
       Arguments.empty() ? nullptr : spelledEnumerator(Arguments[0]);
-  if (!Modifier)
-    Repair.abandon();
   // Even a mutable pointer may be const in another instantiation, or once its
   // cast is gone.
-  else if (threadLoadRejectsConst(Callee))
+  if (threadLoadRejectsConst(Callee))
     useRuntimeThreadLoad(Call, "LOAD_DEFAULT", Repair);
-  else if (Modifier->getLocation().isMacroID() !=
-           Call.getRParenLoc().isMacroID())
-    Repair.abandon();
-  else
+  else if (Modifier && Modifier->getLocation().isMacroID() ==
+                           Call.getRParenLoc().isMacroID())
     Repair.replace(SourceRange(Modifier->getLocation()), "LOAD_DEFAULT");
+  else
+    Repair.abandon();
 }
 
 void reportStaleLoads(Program &Code, ProgramCheck &Check) {

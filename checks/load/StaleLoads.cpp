@@ -156,6 +156,7 @@ private:
       Seen.Stale.push_back({&Call, Frames.back().Function,
                             inUserCode(Call.getExprLoc()), Earlier->Loc});
     std::vector<SourceLocation> Path;
+    Path.reserve(Frames.size());
     for (const Frame &Caller : Frames)
       Path.push_back(Caller.Call);
     if (IsKernel)
@@ -264,7 +265,7 @@ private:
     if (const auto *Construction = dyn_cast<CXXConstructExpr>(E))
       return construct(*Construction);
     if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E)) {
-      const Sum Value = evaluate(Temporary->getSubExpr());
+      Sum Value = evaluate(Temporary->getSubExpr());
       if (E->getType()->isRecordType())
         return Value;
       const Sum Address = temporary();
@@ -306,7 +307,7 @@ private:
   }
 
   Sum evaluateUnary(const UnaryOperator &Unary) {
-    const Sum Operand = evaluate(Unary.getSubExpr());
+    Sum Operand = evaluate(Unary.getSubExpr());
     if (Unary.isIncrementDecrementOp()) {
       const Sum Old = read(Operand, Unary.getType());
       assign(*Unary.getSubExpr(), Operand,

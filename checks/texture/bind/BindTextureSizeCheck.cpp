@@ -306,11 +306,11 @@ private:
     };
 
     const std::optional<Allocation> Source = findAllocation(Use, Code);
-    if (const Expr *Unit =
-            Source && Source->Bytes
-                ? leftOver(factorsOf(*Source->Bytes, *Source->Body),
-                           factorsOf(Last, Body))
-                : nullptr) {
+    const Expr *Unit = Source && Source->Bytes
+                           ? leftOver(factorsOf(*Source->Bytes, *Source->Body),
+                                      factorsOf(Last, Body))
+                           : nullptr;
+    if (Source && Unit) {
       const StringRef Text = writtenText(Unit->getSourceRange(), Context);
       Found.note(Source->Call->getBeginLoc(), "the pointer is allocated here");
       if (!Text.empty() && !Source->SizeText.empty())
