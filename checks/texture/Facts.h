@@ -99,6 +99,8 @@ struct Texture {
   bool IsUsed = false, IsUsedOnHost = false;
   /// Host code that the linker merges across units names it.
   bool IsUsedInMergedCode = false;
+  /// The `#if` conditions under which it is declared.
+  std::vector<std::string> Conditions;
   /// Typedefs on which a fetch's spelled-out result type depends.
   std::vector<std::string> ResultTypedefs;
   /// Where the AST has its name.
@@ -106,8 +108,8 @@ struct Texture {
   auto members() {
     return std::tie(Id, Name, Scope, Where, IsSurface, IsMember,
                     HasExternalLinkage, IsDeclaredExtern, HasNamesake, IsUsed,
-                    IsUsedOnHost, IsUsedInMergedCode, ResultTypedefs,
-                    Spellings);
+                    IsUsedOnHost, IsUsedInMergedCode, Conditions,
+                    ResultTypedefs, Spellings);
   }
 };
 
@@ -162,9 +164,11 @@ struct Call {
   /// For a launch: how many of the unit's textures are declared by then.
   unsigned VisibleTextures = 0;
   bool IsInMergedCode = false;
+  /// For a launch: the `#if` conditions around it, and around its kernel.
+  std::vector<std::string> Conditions;
   auto members() {
     return std::tie(Caller, Callee, Arguments, Scope, VisibleTextures,
-                    IsInMergedCode);
+                    IsInMergedCode, Conditions);
   }
 };
 

@@ -250,6 +250,9 @@ CallCollector::describeUse(const FunctionDecl &Named, SourceLocation Name,
   Found.Made.Scope =
       namespacePath(Around.Declarations.back()->getDeclContext());
   Found.Made.VisibleTextures = Out.Facts.Parts.Textures.size();
+  Found.Made.Conditions = Out.conditionsAt(Name);
+  llvm::append_range(Found.Made.Conditions,
+                     Out.conditionsAt(familyOf(Named).getLocation()));
   Found.Made.IsInMergedCode = Around.isInMergedCode();
   return Found;
 }

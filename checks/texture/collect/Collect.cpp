@@ -3,6 +3,7 @@
 #include "checks/texture/collect/UseCollector.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/Lex/Preprocessor.h"
 
 namespace clang::tidy::cuda::texture {
 namespace {
@@ -243,7 +244,8 @@ UnitFacts collect(ASTContext &Context, const Preprocessor &PP) {
   Out.listFiles(PP);
 
   const LangOptions &Language = Context.getLangOpts();
-  Out.Facts.IsRelocatable = Language.GPURelocatableDeviceCode;
+  // The prelude turns the language option on for every parse.
+  Out.Facts.IsRelocatable = PP.getMacroInfo(PP.getIdentifierInfo("__CLANG_RDC__")) != nullptr;
   Rewrite &Parts = Out.Facts.Parts;
   if (!Language.CPlusPlus && !Parts.Edits.empty())
     Parts.Restrictions.push_back(

@@ -55,6 +55,7 @@ Texture &DeclarationCollector::textureOf(const VarDecl &Variable) {
     Added.Where = Out.reported(Pattern.getLocation());
     Added.Id = Added.Name + "@" + Added.Where.key();
     Added.Scope = namespacePath(Pattern.getDeclContext());
+    Added.Conditions = Out.conditionsAt(Pattern.getLocation());
     Added.IsSurface = legacyClassName(Variable.getType()) == "surface";
     Added.IsMember = Pattern.isStaticDataMember();
     Added.HasExternalLinkage = Pattern.isExternallyVisible();

@@ -44,6 +44,38 @@ const TokenizedFile &Recorder::tokens(SourceLocation Loc) {
   return Tokens.try_emplace(File, SM.getBufferData(File)).first->second;
 }
 
+static bool isIncludeGuard(const TokenizedFile &File,
+                           const ConditionalBranch &Branch) {
+  const RawDirective &Opening = File.directives()[Branch.Conditions.back()];
+  const ArrayRef<RawToken> Condition = File.tokens().slice(
+      Opening.FirstToken, Opening.EndToken - Opening.FirstToken);
+  return Opening.FirstToken <= 3 &&
+         File[Opening.EndToken + 1].Text == "define" &&
+         llvm::any_of(Condition, [&](const RawToken &Token) {
+           return Token.Text == File[Opening.EndToken + 2].Text;
+         });
+}
+
+std::vector<std::string> Recorder::conditionsAt(SourceLocation Loc) {
+  std::vector<std::string> Conditions;
+  for (Loc = SM.getFileLoc(Loc); spelled(Loc).isValid();
+       Loc = SM.getIncludeLoc(SM.getFileID(Loc))) {
+    const TokenizedFile &File = tokens(Loc);
+    for (unsigned Index = File[File.indexAt(spelled(Loc).Offset)].Branch;
+         Index != 0; Index = File.branches()[Index].Parent) {
+      const ConditionalBranch &Branch = File.branches()[Index];
+      if (isIncludeGuard(File, Branch))
+        continue;
+      std::string &Text = Conditions.emplace_back();
+      for (const unsigned Directive : Branch.Conditions)
+        for (size_t I = File.directives()[Directive].FirstToken;
+             I < File.directives()[Directive].EndToken; ++I)
+          Text += File[I].Text;
+    }
+  }
+  return Conditions;
+}
+
 void Recorder::link(const NodeId &First, const NodeId &Second, bool SameForm) {
   if (Recorded.insert(First + (SameForm ? "=" : "~") + Second).second)
     Facts.Parts.Links.push_back({First, Second, SameForm});

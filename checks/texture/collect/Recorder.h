@@ -29,6 +29,10 @@ public:
   bool isPlain(SourceLocation Loc) const;
   const TokenizedFile &tokens(SourceLocation Loc);
 
+  /// The text of each `#if` around `Loc` and the includes that lead to it,
+  /// guards aside.
+  std::vector<std::string> conditionsAt(SourceLocation Loc);
+
   NodeId indirect() const { return indirectNode(Facts.MainFile); }
   void link(const NodeId &First, const NodeId &Second, bool SameForm = false);
   void restrict(const NodeId &Node, Limit Kind, SourceLocation Loc,

@@ -146,13 +146,16 @@ private:
           tok::string_literal)
         Lookups.push_back(Call);
     }
+    // A header that no source includes says nothing of a texture that is bound.
+    std::vector<Spelling> InUse;
+    llvm::copy_if(Lookups, std::back_inserter(InUse), [&](const Spelling &Call) { return isPartOfSource(*Call.File); });
     for (const auto &[Name, Namesakes] : ByName) {
-      const std::optional<Place> Lookup = findLookup(Sources, Lookups, Name);
+      const bool AreAllBound = llvm::all_of(Namesakes, [](const Texture *One) { return One->IsUsedOnHost; });
+      const std::optional<Place> Lookup = findLookup(Sources, AreAllBound ? InUse : Lookups, Name);
       if (!Lookup)
         continue;
       const bool HasLikelierTarget =
-          llvm::any_of(Namesakes,
-                       [](const Texture *One) { return !One->IsUsedOnHost; }) ||
+          !AreAllBound ||
           llvm::any_of(Sources.hiddenSpellings(Name),
                        [](const Spelling &Found) {
                          return !Found.File->IsAnalysed &&
@@ -167,6 +170,10 @@ private:
                    "it is looked up by name");
       }
     }
+  }
+
+  bool isPartOfSource(const ProjectFile &File) const {
+    return llvm::any_of(File.Units, [&](unsigned Index) { return isSourceFile(Sources.units()[Index].MainFile); });
   }
 
   void checkUnits() {

@@ -241,6 +241,9 @@ private:
   void checkLaunch(const UnitCall &Launch, const Function &Kernel,
                    const std::set<size_t> &Needed) {
     const llvm::StringMap<size_t> &Declared = Ordinals[Launch.Unit];
+    const auto Holds = [&](const std::string &Condition) {
+      return llvm::is_contained(Launch.Made->Conditions, Condition);
+    };
     for (const size_t Index : Needed) {
       const auto Found = Declared.find(Textures[Index].Id);
       if (Found == Declared.end() ||
@@ -248,6 +251,13 @@ private:
         refuse(Index,
                {Launch.Made->Arguments,
                 "'" + Kernel.Name + "' is launched before it is declared"});
+      else if (!llvm::all_of(
+                   Launch.Unit->Parts.Textures[Found->second].Conditions,
+                   Holds))
+        refuse(Index, {Launch.Made->Arguments,
+                       "'" + Kernel.Name +
+                           "' is also launched in configurations that do not "
+                           "declare it"});
     }
   }
 
