@@ -1,9 +1,10 @@
 // The host side compiles without nvcc, and under Windows' min and max macros.
 // Fields need no GPU, so they are run too.
 //
-// RUN: g++ -std=c++11 -Wall -Wextra -Wshadow -Wconversion -pedantic -Werror \
-// RUN:   -I%runtime -isystem %cuda_path/include %s -o %t \
-// RUN:   -L%cuda_path/lib64 -L%cuda_path/lib -lcudart_static -ldl -lrt -pthread
+// DEFINE: %{warnings} = -Wall -Wextra -Wshadow -Wconversion -pedantic -Werror
+// DEFINE: %{include} = -I%runtime -isystem %cuda_path/include
+// DEFINE: %{link} = -L%cuda_path/lib64 -L%cuda_path/lib -lcudart_static
+// RUN: g++ -std=c++11 %{warnings} %{include} %s %{link} -o %t
 // RUN: %t
 
 // NOLINTBEGIN(bugprone-macro-parentheses)

@@ -165,13 +165,6 @@ void DeclarationCollector::editInitializer(const VarDecl &Variable,
   llvm::append_range(
       Out.Facts.Parts.Edits,
       slotEdits(File, Where.File, *Written, Node, NeedsDefaults));
-
-  if (const auto *Temporary = dyn_cast_or_null<Expr>(Variable.getInit()))
-    if (Variable.getInitStyle() == VarDecl::CInit &&
-        isa<CXXTemporaryObjectExpr, CXXFunctionalCastExpr>(
-            Temporary->IgnoreUnlessSpelledInSource()))
-      Out.restrict(Node, Limit::SlotOnly, Temporary->getBeginLoc(),
-                   "it is initialized with a copy");
 }
 
 /// The member's class, as a type that can stand before its declarator.

@@ -112,8 +112,16 @@ void TypeCollector::visit(TemplateSpecializationTypeLoc Spelled,
   // `texture<float> t = texture<float>(1);` spells the type twice.
   const auto *Variable = dyn_cast<VarDecl>(Around.Declarations.back());
   if (Variable && Variable->isFileVarDecl() && Around.above(0) &&
-      !legacyClassName(Variable->getType()).empty())
+      !legacyClassName(Variable->getType()).empty()) {
+    // Only a slot's edits take the copy away.
+    if (const auto Declared =
+            findSpelledTemplate(Variable->getTypeSourceInfo()->getTypeLoc()))
+      Out.restrict(declareWith(Declared),
+                   Variable->isStaticDataMember() ? Limit::NoRewrite
+                                                  : Limit::SlotOnly,
+                   Spelled.getBeginLoc(), "it is initialized with a copy");
     return;
+  }
   site(Spelled);
 }
 

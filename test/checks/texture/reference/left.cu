@@ -37,8 +37,7 @@ texture<float> unreported; /* NOLINT */
 void releaseToo() { cudaUnbindTexture(unreported); }
 // CHECK-NOT: unreported
 
-texture<float> copied;
-int describe(textureReference copy) { return copy.normalized; }
-int described() { return describe(copied); }
-// CHECK: 'copied' {{.*}} because a reference is copied or stored by value
+texture<float> aliased;
+const textureReference *any = &aliased;
+// CHECK: 'aliased' {{.*}} cannot be rewritten, like 'wiped'
 // CHECK: 9 findings: 9 to resolve by hand.

@@ -10,8 +10,8 @@ namespace detail {
 
 struct SlotDefaults {
   template <class Slot, class... Arguments>
-  explicit SlotDefaults(Slot &slot, Arguments... arguments) {
-    configure(*&slot, arguments...);
+  explicit SlotDefaults(Slot &target, Arguments... arguments) {
+    configure(*&target, arguments...);
   }
 };
 

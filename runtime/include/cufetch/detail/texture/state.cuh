@@ -27,14 +27,14 @@ public:
 
   /// A slot has no constructor on the host, so each use that knows the
   /// variable's type passes it on. Only the first call counts.
-  void declare(cudaChannelFormatDesc (*format)(), cudaTextureReadMode mode,
-               bool isSurface) {
+  void declare(cudaChannelFormatDesc (*defaultFormat)(),
+               cudaTextureReadMode mode, bool isSurface) {
     const Lock lock(mutex_);
     if (isDeclared_)
       return;
     isDeclared_ = true;
     isSurface_ = isSurface;
-    settings_.format = format();
+    settings_.format = defaultFormat();
     settings_.sampler.readMode = mode;
   }
 
