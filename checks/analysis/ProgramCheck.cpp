@@ -1,4 +1,6 @@
 #include "checks/analysis/ProgramCheck.h"
+#include "checks/support/MainSource.h"
+#include "checks/support/Preamble.h"
 #include "checks/support/RuntimeInclude.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
@@ -58,6 +60,7 @@ void ProgramCheck::onEndOfTranslationUnit() {
       if (Function->isTemplateInstantiation() == Instantiated)
         Ordered.insert(Function);
 
+  llvm::append_range(Skipped, preambleNotes(*Macros).Skipped);
   Program Code(*AST, Ordered.getArrayRef(), Skipped);
   analyze(Code);
   for (const auto &[Place, Found] : Findings)
@@ -128,13 +131,25 @@ void ProgramCheck::emit(const Finding &Found) {
   if (Found.Repair.isUsable())
     llvm::append_range(Edits, Found.Repair.edits());
 
-  // clang-tidy hides what a system macro such as NULL expands to.
+  // An editor changes only the open file, and cannot see a header's includers.
   const SourceManager &SM = AST->getSourceManager();
+  std::string Message = Found.Message;
+  if (areDiagsSelfContained() &&
+      llvm::any_of(Edits, [&](const FixItHint &Edit) {
+        return !isInMainSource(Edit.RemoveRange.getBegin(), SM);
+      })) {
+    Edits.clear();
+    Message += "; the fix involves other files, so run 'cuda-tidy --fix";
+    Message += Found.Suggestion ? " --unsafe-fixes'" : "'";
+    Message += " on the project";
+  }
+
+  // clang-tidy hides what a system macro such as NULL expands to.
   const auto Shown = [&](SourceLocation Loc) {
     return SM.isInSystemMacro(Loc) ? SM.getFileLoc(Loc) : Loc;
   };
   diag(Shown(Found.Loc), "%0")
-      << Found.Message
+      << Message
       << (Found.Suggestion ? ArrayRef<FixItHint>() : ArrayRef(Edits));
   for (const Note &Detail : Found.Notes)
     diag(Shown(Detail.Loc), "%0", DiagnosticIDs::Note) << Detail.Text;

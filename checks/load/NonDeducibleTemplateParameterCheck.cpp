@@ -1,5 +1,6 @@
 #include "checks/load/NonDeducibleTemplateParameterCheck.h"
 #include "checks/load/DeadOverloads.h"
+#include "checks/support/MainSource.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 
@@ -51,7 +52,7 @@ bool isMentioned(const FunctionTemplateDecl &Template, unsigned Position,
 bool expectsExplicitArguments(const FunctionDecl &Function) {
   const SourceManager &SM = Function.getASTContext().getSourceManager();
   if (Function.param_empty() && Function.getIdentifier() &&
-      !SM.isInMainFile(Function.getLocation()))
+      !isInMainSource(Function.getLocation(), SM))
     return true;
   return anyStatement(Function.getBody(), [](const Stmt &S) {
     const auto *Declaration = dyn_cast<DeclStmt>(&S);
@@ -118,8 +119,8 @@ std::optional<StringRef> missingDefault(const NamedDecl &Parameter) {
 StringRef linkageFor(const FunctionDecl &Declaration) {
   const SourceManager &SM = Declaration.getASTContext().getSourceManager();
   const FunctionDecl *Definition = Declaration.getDefinition();
-  if (SM.isInMainFile(Definition->getLocation()) || Definition->isInlined() ||
-      !Definition->isExternallyVisible() ||
+  if (isInMainSource(Definition->getLocation(), SM) ||
+      Definition->isInlined() || !Definition->isExternallyVisible() ||
       Definition->getDeclContext()->isDependentContext() ||
       !Declaration.getLexicalDeclContext()->getRedeclContext()->isFileContext())
     return "";
@@ -362,9 +363,10 @@ Finding describe(const Suspect &Dead, const OverloadIndex &Overloads,
   // Other files may have rivals to what a header declares.
   const bool IsHarmless =
       !Cast && !Overloads.mayAffectCalls(Function) &&
-      llvm::all_of(
-          Function.redecls(),
-          [&](const Decl *D) { return SM.isInMainFile(D->getLocation()); }) &&
+      llvm::all_of(Function.redecls(),
+                   [&](const Decl *D) {
+                     return isInMainSource(D->getLocation(), SM);
+                   }) &&
       Code.inactiveSpellings(nameOf(Function)).empty();
   if (!IsHarmless)
     Found.suggest(Parameter.getBeginLoc(),

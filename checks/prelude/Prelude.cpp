@@ -25,20 +25,25 @@ bool isInPrelude(SourceLocation Loc, const SourceManager &SM) {
   return SM.getFilename(SM.getExpansionLoc(Loc)).starts_with(PreludeFolder);
 }
 
+std::unique_ptr<llvm::vfs::FileSystem>
+withPrelude(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base) {
+  auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  for (const EmbeddedFile &File : preludeFiles())
+    Memory->addFile(PreludeFolder + "/" + File.Name, 0,
+                    llvm::MemoryBuffer::getMemBuffer(File.Contents));
+  auto Overlay =
+      std::make_unique<llvm::vfs::OverlayFileSystem>(std::move(Base));
+  Overlay->pushOverlay(Memory);
+  return Overlay;
+}
+
 namespace {
 
 /// Lays the prelude's files over the file system of this parse.
 void mountPrelude(FileManager &Files) {
   if (Files.getVirtualFileSystem().exists(PreludeFolder))
     return;
-  auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  for (const EmbeddedFile &File : preludeFiles())
-    Memory->addFile(PreludeFolder + "/" + File.Name, 0,
-                    llvm::MemoryBuffer::getMemBuffer(File.Contents));
-  auto Overlay = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
-      Files.getVirtualFileSystemPtr());
-  Overlay->pushOverlay(Memory);
-  Files.setVirtualFileSystem(Overlay);
+  Files.setVirtualFileSystem(withPrelude(Files.getVirtualFileSystemPtr()));
 }
 
 /// Enters the prelude's `after/NAME` where the header NAME ends. A host-only

@@ -7,6 +7,7 @@
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/VirtualFileSystem.h"
 
 namespace clang::tidy::cuda {
 
@@ -23,6 +24,10 @@ inline constexpr llvm::StringLiteral PreludeFolder = "/cuda-tidy-prelude";
 inline constexpr llvm::StringLiteral FallbackNamespace = "__cuda_tidy";
 
 llvm::ArrayRef<EmbeddedFile> preludeFiles();
+
+/// `Base`, with the prelude's files laid over it.
+std::unique_ptr<llvm::vfs::FileSystem>
+withPrelude(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base);
 
 bool isInPrelude(SourceLocation Loc, const SourceManager &SM);
 

@@ -1,4 +1,5 @@
 #include "checks/removed/RemovedApiCheck.h"
+#include "checks/support/Preamble.h"
 #include "checks/support/RuntimeInclude.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
 #include "clang/Lex/Preprocessor.h"
@@ -52,7 +53,7 @@ unsigned includeLimit(StringRef Header, const ProjectFile &File,
   const SourceManager &SM = PP.getSourceManager();
   SourceLocation Hazard = firstHazardousMacro(PP);
   while (Hazard.isValid() && SM.getFileID(Hazard) != File.ID)
-    Hazard = SM.getIncludeLoc(SM.getFileID(Hazard));
+    Hazard = includeLocation(SM.getFileID(Hazard), SM);
   return Hazard.isValid() ? SM.getFileOffset(Hazard) : ~0U;
 }
 
@@ -108,6 +109,7 @@ void RemovedApiCheck::check(
                                         "NVTX_VERSION"},
                     [&](StringRef Name) { return PP->isMacroDefined(Name); }))
     return;
+  llvm::append_range(Entered, preambleNotes(*PP).Files);
   const ProjectText Project(*PP, Entered);
   const std::vector<Finding> Findings =
       findRemovedUses(Project, findMeanings(*Result.Context, Project));

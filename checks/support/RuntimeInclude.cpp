@@ -1,4 +1,5 @@
 #include "checks/support/RuntimeInclude.h"
+#include "checks/support/Preamble.h"
 #include "checks/support/RuntimeFiles.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -119,7 +120,8 @@ std::optional<IncludeLine> placeInclude(const TokenizedFile &File,
 SourceLocation firstHazardousMacro(const Preprocessor &PP) {
   const SourceManager &SM = PP.getSourceManager();
   SourceLocation First;
-  for (const auto &[Name, State] : PP.macros(/*IncludeExternalMacros=*/false))
+  const bool HasPreamble = !preambleNotes(PP).Files.empty();
+  for (const auto &[Name, State] : PP.macros(HasPreamble))
     for (const MacroDirective *Step = PP.getLocalMacroDirectiveHistory(Name);
          Step; Step = Step->getPrevious()) {
       const auto *Definition = dyn_cast<DefMacroDirective>(Step);
@@ -130,7 +132,7 @@ SourceLocation firstHazardousMacro(const Preprocessor &PP) {
           (First.isInvalid() || SM.isBeforeInTranslationUnit(Loc, First)))
         First = Loc;
     }
-  return First;
+  return outOfPreamble(First, SM);
 }
 
 FixItHint includeRuntimeHeader(StringRef Header, SourceLocation Use,
@@ -139,7 +141,7 @@ FixItHint includeRuntimeHeader(StringRef Header, SourceLocation Use,
   const auto [ID, Offset] = SM.getDecomposedLoc(SM.getFileLoc(Use));
   SourceLocation Hazard = firstHazardousMacro(PP);
   while (Hazard.isValid() && SM.getFileID(Hazard) != ID)
-    Hazard = SM.getIncludeLoc(SM.getFileID(Hazard));
+    Hazard = includeLocation(SM.getFileID(Hazard), SM);
 
   const std::optional<IncludeLine> Line =
       placeInclude(TokenizedFile(SM.getBufferData(ID)), Header, Offset,

@@ -1,7 +1,7 @@
 #include "checks/texture/TextureReferenceCheck.h"
+#include "checks/support/MainSource.h"
 #include "checks/texture/Edit.h"
 #include "checks/texture/collect/Collect.h"
-#include "llvm/Support/Path.h"
 
 namespace clang::tidy::cuda {
 
@@ -37,11 +37,6 @@ private:
   SourceManager &SM;
   llvm::StringMap<FileID> Files;
 };
-
-bool isHeader(StringRef Path) {
-  return !llvm::is_contained({".cu", ".cpp", ".cc", ".cxx", ".c"},
-                             llvm::sys::path::extension(Path));
-}
 
 } // namespace
 
@@ -93,7 +88,7 @@ void TextureReferenceCheck::planAlone(UnitFacts Facts, SourceManager &SM) {
   const Project Sources(Input);
   const Plan Planned = makePlan(Sources);
 
-  const bool MayFix = !isHeader(MainFile) &&
+  const bool MayFix = mainFileIsSource(SM) &&
                       !SM.getDiagnostics().hasUnrecoverableErrorOccurred();
   const auto IsLocal = [&](const Finding &Found) {
     return MayFix && Found.Result != Outcome::Left &&
@@ -114,9 +109,6 @@ void TextureReferenceCheck::planAlone(UnitFacts Facts, SourceManager &SM) {
     {
       const DiagnosticBuilder Warning = diag(Places.locate(Found.Where), "%0");
       Warning << Found.Message;
-      // In an editor each warning has its own fix.
-      if (HasFix && IsOffered[Found.Fix] && areDiagsSelfContained())
-        Offered = {&Planned.Groups.at(Found.Fix)};
       if (HasFix && IsOffered[Found.Fix])
         for (const Edit &One :
              replacementsFor(Sources, std::exchange(Offered, {}))) {

@@ -1,5 +1,6 @@
 #include "checks/texture/bind/TextureOffsetCheck.h"
 #include "checks/analysis/Variables.h"
+#include "checks/support/MainSource.h"
 #include "checks/texture/bind/Allocation.h"
 #include "checks/texture/bind/Displacement.h"
 #include "clang/Lex/Lexer.h"
@@ -114,8 +115,8 @@ bool isNeverRead(const VarDecl &Offset, const Bind &Use, ArrayRef<Bind> Binds,
       (!Offset.hasLocalStorage() && Offset.isExternallyVisible()))
     return false;
   if (!Offset.hasLocalStorage())
-    return Code.context().getSourceManager().isInMainFile(
-               Offset.getLocation()) &&
+    return isInMainSource(Offset.getLocation(),
+                          Code.context().getSourceManager()) &&
            Code.inactiveSpellings(Offset.getName()).empty() &&
            llvm::all_of(Code.usesOf(Offset), [&](const Site<Expr> &Other) {
              return overwrites(*Other.At, *Other.Body, Binds);

@@ -1,5 +1,6 @@
 #include "checks/texture/collect/Recorder.h"
 #include "checks/prelude/Prelude.h"
+#include "checks/support/Preamble.h"
 #include "checks/support/RuntimeInclude.h"
 #include "clang/Lex/Lexer.h"
 
@@ -147,7 +148,7 @@ void Recorder::listFiles(const Preprocessor &PP) {
   const SourceLocation Hazard = firstHazardousMacro(PP);
   llvm::DenseMap<FileID, unsigned> Limits;
   for (SourceLocation Loc = Hazard; Loc.isValid();
-       Loc = SM.getIncludeLoc(SM.getFileID(Loc)))
+       Loc = includeLocation(SM.getFileID(Loc), SM))
     Limits[SM.getFileID(Loc)] = SM.getFileOffset(Loc);
 
   const auto Describe = [&](FileID File) {
@@ -162,8 +163,8 @@ void Recorder::listFiles(const Preprocessor &PP) {
     bool IsUnsafe =
         Hazard.isValid() &&
         SM.isBeforeInTranslationUnit(Hazard, SM.getLocForStartOfFile(File));
-    for (SourceLocation Loc = SM.getIncludeLoc(File); spelled(Loc).isValid();
-         Loc = SM.getIncludeLoc(SM.getFileID(Loc))) {
+    for (SourceLocation Loc = includeLocation(File, SM); spelled(Loc).isValid();
+         Loc = includeLocation(SM.getFileID(Loc), SM)) {
       const TokenizedFile &Includer = tokens(Loc);
       const Place Include = spelled(Loc);
       if (IsUnsafe || Includer[Includer.indexAt(Include.Offset)].Depth > 0)
@@ -184,10 +185,8 @@ void Recorder::listFiles(const Preprocessor &PP) {
   };
   for (unsigned I = 1; I < SM.local_sloc_entry_size(); ++I)
     Consider(SM.getLocalSLocEntry(I));
-  // Files from a precompiled preamble are known by the names found in them.
-  for (const auto &[File, Offsets] : Seen)
-    if (SM.isLoadedFileID(File))
-      Consider(SM.getSLocEntry(File));
+  for (const FileID File : preambleNotes(PP).Files)
+    Describe(File);
 }
 
 } // namespace clang::tidy::cuda::texture

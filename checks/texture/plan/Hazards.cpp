@@ -43,6 +43,16 @@ std::optional<Place> findLookup(const Project &Sources,
   return std::nullopt;
 }
 
+bool isInExternDeclaration(const Spelling &Found) {
+  for (int Back = -1; Found.token(Back).Kind != tok::eof &&
+                      Found.token(Back).Kind != tok::semi &&
+                      Found.token(Back).Kind != tok::l_brace;
+       --Back)
+    if (Found.token(Back).Text == "extern")
+      return true;
+  return false;
+}
+
 class HazardFinder {
 public:
   HazardFinder(const Project &Sources, Rewrite &Parts)
@@ -79,16 +89,6 @@ private:
     restrict(Node, Limit::NoRewrite, {Failed.MainFile, 0},
              quotedFileName(Failed.MainFile) +
                  " may use it, and does not parse");
-  }
-
-  static bool isInExternDeclaration(const Spelling &Found) {
-    for (int Back = -1; Found.token(Back).Kind != tok::eof &&
-                        Found.token(Back).Kind != tok::semi &&
-                        Found.token(Back).Kind != tok::l_brace;
-         --Back)
-      if (Found.token(Back).Text == "extern")
-        return true;
-    return false;
   }
 
   void checkSpellings(const Texture &One, const ProjectFile &Home) {
@@ -253,6 +253,18 @@ private:
 
 void addProjectHazards(const Project &Sources, Rewrite &Parts) {
   HazardFinder(Sources, Parts).run();
+}
+
+bool isSharedWithUnreadFile(const Project &Sources, const Texture &One) {
+  const ProjectFile *Home = Sources.find(One.Where.File);
+  return !Home || One.IsDeclaredExtern ||
+         llvm::any_of(Sources.hiddenSpellings(One.Name),
+                      [&](const Spelling &Found) {
+                        return !Found.File->IsAnalysed && !Found.isMember() &&
+                               (Found.File->sharesUnitWith(*Home) ||
+                                (One.HasExternalLinkage &&
+                                 isInExternDeclaration(Found)));
+                      });
 }
 
 std::optional<Place> findKernelLookup(const Project &Sources,
