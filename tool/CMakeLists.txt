@@ -1,9 +1,16 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp analysis/*.cpp fix/*.cpp input/*.cpp report/*.cpp)
+# What the command and the editor server share.
+file(GLOB shared CONFIGURE_DEPENDS input/*.cpp analysis/Configuration.cpp)
+add_library(cuda_tidy_input STATIC ${shared})
+target_link_libraries(cuda_tidy_input PUBLIC clang_headers)
+add_subdirectory(clangd)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp analysis/*.cpp fix/*.cpp report/*.cpp)
+list(REMOVE_ITEM sources ${shared})
 add_executable(cuda-tidy ${sources})
 find_library(CLANG_TIDY_LIBRARY clangTidy PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 find_library(CLANG_TIDY_UTILS_LIBRARY clangTidyUtils PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 target_link_libraries(cuda-tidy PRIVATE
-  cuda_tidy_checks ${CLANG_TIDY_UTILS_LIBRARY} ${CLANG_TIDY_LIBRARY} clang_libraries)
+  cuda_tidy_checks cuda_tidy_input ${CLANG_TIDY_UTILS_LIBRARY} ${CLANG_TIDY_LIBRARY} clang_libraries)
 set_source_files_properties(Options.cpp PROPERTIES
   COMPILE_DEFINITIONS CUDA_TIDY_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(input/Toolkit.cpp PROPERTIES

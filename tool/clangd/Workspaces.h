@@ -1,0 +1,18 @@
+// The project that an open file belongs to.
+
+#ifndef CUDA_TIDY_TOOL_CLANGD_WORKSPACES_H
+#define CUDA_TIDY_TOOL_CLANGD_WORKSPACES_H
+
+#include "tool/input/Workspace.h"
+#include <memory>
+
+namespace clang::tidy::cuda::editor {
+
+/// The repository of `File`; without one, the nearest folder that configures
+/// clangd; failing that, the files beside it. Null if it is too large to list.
+/// The listing may be a few seconds old.
+std::shared_ptr<const tool::Workspace> workspaceOf(const std::string &File);
+
+} // namespace clang::tidy::cuda::editor
+
+#endif
