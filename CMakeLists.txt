@@ -7,11 +7,14 @@ else()
   set(is_top_level OFF)
 endif()
 option(CUDA_TIDY_BUILD_TOOLS "Build the checks and the tools (needs LLVM 22)" ${is_top_level})
+option(CUDA_TIDY_INSTALL "Add the rules for installing" ${is_top_level})
 option(CUDA_TIDY_WERROR "Treat compiler warnings as errors" OFF)
 
-project(cuda-tidy VERSION 0.1.0 LANGUAGES C CXX)
+# A language that only this folder enables would break the project around it.
+project(cuda-tidy VERSION 0.1.0 LANGUAGES NONE)
 
 if(CUDA_TIDY_BUILD_TOOLS)
+  enable_language(C CXX)
   include(cmake/ToolBuild.cmake)
 endif()
 
@@ -22,4 +25,8 @@ if(CUDA_TIDY_BUILD_TOOLS)
   add_subdirectory(tool)
   add_subdirectory(tool/sim)
   add_subdirectory(test)
+endif()
+
+if(CUDA_TIDY_INSTALL)
+  include(cmake/Install.cmake)
 endif()

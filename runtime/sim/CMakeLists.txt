@@ -1,11 +1,7 @@
 include(CufetchSimulation.cmake)
 
-# The simulator stands in for the CUDA runtime's library, so it needs only the headers.
-find_path(CUFETCH_CUDA_INCLUDE_DIR cuda_runtime_api.h
-  HINTS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES} ${CUDAToolkit_ROOT} ENV CUDA_PATH ENV CUDA_HOME
-  PATHS /usr/local/cuda
-  PATH_SUFFIXES include targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)
-if(NOT CUFETCH_CUDA_INCLUDE_DIR OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(NOT CUFETCH_CUDA_INCLUDE_DIR OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux"
+   OR NOT CMAKE_CXX_COMPILER_LOADED)
   return()
 endif()
 

@@ -1,3 +1,9 @@
+# The simulator stands in for the CUDA runtime's library, so it needs only the headers.
+find_path(CUFETCH_CUDA_INCLUDE_DIR cuda_runtime_api.h
+  HINTS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES} ${CUDAToolkit_ROOT} ENV CUDA_PATH ENV CUDA_HOME
+  PATHS /usr/local/cuda
+  PATH_SUFFIXES include targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)
+
 # cufetch_add_simulation(<target> <source>... [OPTIONS <option>...])
 #
 # Adds an executable that runs CUDA sources on the CPU. The target's include
@@ -6,7 +12,8 @@
 function(cufetch_add_simulation target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" OPTIONS)
   if(NOT TARGET cufetch::sim)
-    message(FATAL_ERROR "The simulator needs Linux and CUDA's headers: set CUFETCH_CUDA_INCLUDE_DIR")
+    message(FATAL_ERROR "The simulator needs Linux, CXX among the project's languages, and CUDA's "
+                        "headers: set CUFETCH_CUDA_INCLUDE_DIR")
   endif()
   if(TARGET cufetch-sim)
     set(compiler $<TARGET_FILE:cufetch-sim>)

@@ -64,11 +64,13 @@ std::vector<std::string> clangArguments(const Job &Work) {
     if (!llvm::sys::fs::exists(Folder + "/cuda_runtime_api.h") &&
         !llvm::sys::fs::exists(Folder + "/../cuda_runtime_api.h"))
       Add({Flag, Folder});
+  // Searched that early, /usr/include would break the C++ library's headers.
   if (Work.Cuda.Headers != "/usr/include")
     Add({"-isystem", Work.Cuda.Headers});
   if (llvm::sys::fs::exists(Work.Cuda.Headers + "/cccl"))
     Add({"-isystem", Work.Cuda.Headers + "/cccl"});
-  Add({"-isystem", runtimeHeaders()});
+  if (runtimeHeaders() != "/usr/include")
+    Add({"-isystem", runtimeHeaders()});
 
   for (const std::string &Flag : Command.Flags)
     if (Flag != "-fgpu-rdc" || Work.Kind == SourceKind::Cuda)

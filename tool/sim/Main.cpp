@@ -110,11 +110,14 @@ private:
   // Warnings are for the real compiler to give. The toolkit stays a system
   // folder, behind the overlay, even if the user names it with -I.
   Arguments sourceFlags(StringRef Input) const {
-    Arguments Flags = Arguments{"-w", "-isystem", Files.Overlay} +
-                      Given.Preprocessor +
-                      Arguments{"-isystem", Files.RuntimeHeaders,
-                                "-isystem", Files.Toolkit + "/include/cccl",
-                                "-isystem", Files.Toolkit + "/include"};
+    Arguments Flags =
+        Arguments{"-w", "-isystem", Files.Overlay} + Given.Preprocessor;
+    // Searched that early, /usr/include would break the C++ library's headers.
+    for (const std::string &Folder :
+         {Files.RuntimeHeaders, Files.Toolkit + "/include/cccl",
+          Files.Toolkit + "/include"})
+      if (Folder != "/usr/include")
+        append_range(Flags, Arguments{"-isystem", Folder});
     // Errors in clang, and at most warnings in nvcc.
     append_range(Flags,
                  Arguments{"-Wno-register", "-Wno-c++11-narrowing",
