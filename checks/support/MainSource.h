@@ -6,13 +6,16 @@
 
 namespace clang::tidy::cuda {
 
+inline bool isSourceFile(StringRef Path) {
+  return llvm::is_contained({".cu", ".cpp", ".cc", ".cxx", ".c++", ".C", ".c"},
+                            llvm::sys::path::extension(Path));
+}
+
 /// False for a header that is parsed by itself, as editors do. It has users
 /// that are out of sight.
 inline bool mainFileIsSource(const SourceManager &SM) {
-  return llvm::is_contained(
-      {".cu", ".cpp", ".cc", ".cxx", ".c++", ".C", ".c"},
-      llvm::sys::path::extension(
-          SM.getFilename(SM.getLocForStartOfFile(SM.getMainFileID()))));
+  return isSourceFile(
+      SM.getFilename(SM.getLocForStartOfFile(SM.getMainFileID())));
 }
 
 /// Whether no other translation unit is expected to see `Loc`.

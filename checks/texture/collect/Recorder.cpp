@@ -60,7 +60,7 @@ static bool isIncludeGuard(const TokenizedFile &File,
 std::vector<std::string> Recorder::conditionsAt(SourceLocation Loc) {
   std::vector<std::string> Conditions;
   for (Loc = SM.getFileLoc(Loc); spelled(Loc).isValid();
-       Loc = SM.getIncludeLoc(SM.getFileID(Loc))) {
+       Loc = includeLocation(SM.getFileID(Loc), SM)) {
     const TokenizedFile &File = tokens(Loc);
     for (unsigned Index = File[File.indexAt(spelled(Loc).Offset)].Branch;
          Index != 0; Index = File.branches()[Index].Parent) {

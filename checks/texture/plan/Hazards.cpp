@@ -1,4 +1,5 @@
 #include "checks/texture/plan/Hazards.h"
+#include "checks/support/MainSource.h"
 #include "checks/texture/LegacyApi.h"
 #include "llvm/Support/Path.h"
 #include <set>

@@ -57,10 +57,6 @@ size_t commonPrefix(StringRef A, StringRef B) {
 
 } // namespace
 
-bool isSourceFile(StringRef Path) {
-  return llvm::is_contained({".cu", ".cpp", ".cc", ".cxx", ".c"}, path::extension(Path));
-}
-
 const TokenizedFile &ProjectFile::tokens() const {
   if (!Tokens)
     Tokens = std::make_unique<TokenizedFile>(Text);

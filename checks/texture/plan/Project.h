@@ -29,9 +29,6 @@ struct ProjectInput {
   std::function<bool(const std::string &)> IsEditable;
 };
 
-/// By its name: a file that is compiled, not included.
-bool isSourceFile(StringRef Path);
-
 enum class UnitState { Parsed, Failed, Unread };
 
 /// A main file, with all that it includes under any condition.
