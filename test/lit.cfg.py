@@ -59,6 +59,7 @@ if has_gpu():
     config.available_features.add("gpu")
 
 config.substitutions += [
+    ("%cuda_nvcc", config.nvcc),
     ("%nvcc", f"{config.nvcc} -arch=sm_90 -I{runtime}"),
     ("%tidy", f"clang-tidy --quiet --config={{}} -load {config.build_root}/lib/libCudaTidy.so"),
     ("%plugin", f"{config.build_root}/lib/libCudaTidy.so"),
