@@ -17,7 +17,7 @@ namespace path = llvm::sys::path;
 /// there, or else the one that holds them all.
 std::string sourceFolder(llvm::ArrayRef<DatabaseEntry> Entries,
                          StringRef Database) {
-  const std::string Here = realPath(".");
+  std::string Here = realPath(".");
   const StringRef Build = path::parent_path(Database);
   const auto IsSource = [&](const DatabaseEntry &Entry) {
     return !isWithin(Entry.File, Build) || Build == Here;

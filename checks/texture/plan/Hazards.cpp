@@ -22,19 +22,24 @@ std::vector<Spelling> findCalls(const Project &Sources,
   return Calls;
 }
 
+/// The index of the call's last argument, if that is a string literal.
+std::optional<size_t> findLiteral(const Spelling &Call) {
+  const TokenizedFile &File = Call.File->tokens();
+  const size_t Last = File.closing(Call.Index + 1).value_or(0) - 1;
+  return File[Last].Kind == tok::string_literal ? std::optional(Last)
+                                                : std::nullopt;
+}
+
 /// A string that is `Name`, and that one of `Lookups` may receive: it is their
 /// argument, or one of them takes its name from elsewhere.
 std::optional<Place> findLookup(const Project &Sources,
                                 ArrayRef<Spelling> Lookups, StringRef Name) {
   for (const Spelling &Lookup : Lookups) {
-    const TokenizedFile &File = Lookup.File->tokens();
-    const size_t Close = File.closing(Lookup.Index + 1).value_or(Lookup.Index);
-    const bool HasLiteral = File[Close - 1].Kind == tok::string_literal;
+    const std::optional<size_t> Literal = findLiteral(Lookup);
     for (const Spelling &String : Sources.strings(Name))
-      if (!HasLiteral ||
-          (String.File == Lookup.File && String.Index == Close - 1))
+      if (!Literal || (String.File == Lookup.File && String.Index == Literal))
         return String.place();
-    if (HasLiteral)
+    if (Literal)
       continue;
     for (const UnitFacts &Facts : Sources.Input.Units)
       for (const Mention &String : Facts.StringifiedNames)
@@ -141,18 +146,17 @@ private:
   /// it means those that the runtime API never binds, if there are any.
   void checkLookups() {
     std::vector<Spelling> Lookups = findCalls(Sources, TextureLookups);
-    for (const Spelling &Call : findCalls(Sources, RuntimeLookups)) {
-      const TokenizedFile &File = Call.File->tokens();
-      if (File[File.closing(Call.Index + 1).value_or(0) - 1].Kind ==
-          tok::string_literal)
+    for (const Spelling &Call : findCalls(Sources, RuntimeLookups))
+      if (findLiteral(Call))
         Lookups.push_back(Call);
-    }
-    // A header that no source includes says nothing of a texture that is bound.
-    std::vector<Spelling> InUse;
-    llvm::copy_if(Lookups, std::back_inserter(InUse), [&](const Spelling &Call) { return isPartOfSource(*Call.File); });
+    // A wrapper in a header that no source includes is never given a name.
+    llvm::erase_if(Lookups, [&](const Spelling &Call) {
+      return !findLiteral(Call) && !isPartOfSource(*Call.File);
+    });
     for (const auto &[Name, Namesakes] : ByName) {
-      const bool AreAllBound = llvm::all_of(Namesakes, [](const Texture *One) { return One->IsUsedOnHost; });
-      const std::optional<Place> Lookup = findLookup(Sources, AreAllBound ? InUse : Lookups, Name);
+      const bool AreAllBound = llvm::all_of(
+          Namesakes, [](const Texture *One) { return One->IsUsedOnHost; });
+      const std::optional<Place> Lookup = findLookup(Sources, Lookups, Name);
       if (!Lookup)
         continue;
       const bool HasLikelierTarget =
@@ -174,7 +178,9 @@ private:
   }
 
   bool isPartOfSource(const ProjectFile &File) const {
-    return llvm::any_of(File.Units, [&](unsigned Index) { return isSourceFile(Sources.units()[Index].MainFile); });
+    return llvm::any_of(File.Units, [&](unsigned Index) {
+      return isSourceFile(Sources.units()[Index].MainFile);
+    });
   }
 
   void checkUnits() {

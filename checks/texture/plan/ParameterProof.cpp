@@ -75,6 +75,8 @@ private:
       return;
     if (Kernel.IsExternC && Node.Calls.empty() && !Kernel.Obstacle &&
         !One.IsUsedOnHost && !One.IsDeclaredExtern &&
+        !Graph.findForeignUse(Kernel) &&
+        Sources.hiddenSpellings(Kernel.Name).empty() &&
         Sources.hiddenSpellings(One.Name).empty())
       Decided.add(Restriction{
           One.Id,
