@@ -44,6 +44,8 @@ struct Finding {
   /// Its fix is part of the project's texture rewrite, not in `Edits`.
   bool IsInRewrite = false;
   bool IsFixed = false;
+  /// If it is in the rewrite: its key in `Survey::RewriteParts`.
+  unsigned RewritePart = 0;
 
   bool hasFix() const { return IsInRewrite || !Edits.empty(); }
   auto members() {

@@ -5,7 +5,10 @@
 #include "tool/fix/Writer.h"
 #include "tool/input/Database.h"
 #include "tool/input/Paths.h"
+#include "tool/report/CheckPages.h"
 #include "tool/report/Diff.h"
+#include "tool/report/ExportedFixes.h"
+#include "tool/report/Formats.h"
 #include "tool/report/Summary.h"
 #include "tool/report/TextReport.h"
 
@@ -28,6 +31,29 @@ bool chooseFixes(Survey &Found, const Options &Given, ChangeSet &Chosen) {
   return HasDeferred;
 }
 
+/// The fixes are only written down, so the findings stay as they are.
+llvm::Error writeFixes(Survey Found, const Options &Given, FileStore &Files) {
+  ChangeSet Chosen;
+  chooseFixes(Found, Given, Chosen);
+  llvm::Expected<std::vector<FileChange>> Changes = Chosen.changes(Files);
+  return Changes ? exportFixes(Found, *Changes, Given.ExportedFixes)
+                 : Changes.takeError();
+}
+
+void printReport(const Survey &Found, Format Output, FileStore &Files,
+                 llvm::raw_ostream &Text) {
+  switch (Output) {
+  case Format::Text:
+    return printFindings(Found.Findings, Files, Text);
+  case Format::Json:
+    return printJson(Found, Files, llvm::outs());
+  case Format::Sarif:
+    return printSarif(Found, Files, llvm::outs());
+  case Format::GitHub:
+    return printAnnotations(Found, Files, llvm::outs());
+  }
+}
+
 /// Returns whether another pass could fix more.
 llvm::Expected<bool> runPass(const Options &Given, unsigned Pass,
                              Summary &Totals, llvm::raw_ostream &Out) {
@@ -47,6 +73,9 @@ llvm::Expected<bool> runPass(const Options &Given, unsigned Pass,
   llvm::Expected<Survey> Found = surveyProject(*Selected, Given, Files);
   if (!Found)
     return Found.takeError();
+  if (!Given.ExportedFixes.empty())
+    if (llvm::Error Problem = writeFixes(*Found, Given, Files))
+      return Problem;
 
   ChangeSet Chosen;
   const bool HasDeferred =
@@ -73,11 +102,23 @@ llvm::Expected<bool> runPass(const Options &Given, unsigned Pass,
   llvm::erase_if(Found->Findings, [&](const Finding &One) {
     return One.IsFixed ? Given.Requested == Action::Diff : Continues;
   });
-  printFindings(Found->Findings, Files, Out);
-  Out.flush();
+  printReport(*Found, Given.Output, Files, Out);
+  llvm::outs().flush();
   if (!Continues)
     printUnparsed(Found->Unparsed, Files, llvm::errs());
   return Continues;
+}
+
+llvm::Expected<ExitCode> runPasses(const Options &Given,
+                                   llvm::raw_ostream &Out) {
+  Summary Totals(Given);
+  bool Continues = true;
+  for (unsigned Pass = 1; Continues; ++Pass)
+    if (llvm::Error Problem =
+            runPass(Given, Pass, Totals, Out).moveInto(Continues))
+      return Problem;
+  Totals.print(Out);
+  return Totals.exitCode();
 }
 
 llvm::Expected<ExitCode> writeDatabase(const Options &Given) {
@@ -113,17 +154,29 @@ llvm::Expected<ExitCode> run(int Count, const char **Arguments) {
     return Clean;
   }
 
-  // A patch has the standard output to itself.
-  llvm::raw_ostream &Out =
-      Given->Requested == Action::Diff ? llvm::errs() : llvm::outs();
-  Summary Totals(*Given);
-  bool Continues = true;
-  for (unsigned Pass = 1; Continues; ++Pass)
-    if (llvm::Error Problem =
-            runPass(*Given, Pass, Totals, Out).moveInto(Continues))
+  if (Given->Requested == Action::Explain) {
+    llvm::Expected<llvm::StringRef> Page = checkPage(Given->ExplainedCheck);
+    if (!Page)
+      return Page.takeError();
+    llvm::outs() << *Page;
+    return Clean;
+  }
+
+  // Fixes move the text, so what is left is found again, at its new place.
+  if (Given->Requested == Action::Fix && Given->Output != Format::Text) {
+    Options Fixing = *Given;
+    Fixing.Output = Format::Text;
+    if (llvm::Error Problem = runPasses(Fixing, llvm::errs()).takeError())
       return Problem;
-  Totals.print(Out);
-  return Totals.exitCode();
+    Given->Requested = Action::Report;
+    Given->VendorFolder.clear();
+    return runPasses(*Given, llvm::nulls());
+  }
+  // What a program reads has the standard output to itself.
+  const bool IsForProgram = Given->Requested == Action::Diff ||
+                            Given->Output != Format::Text ||
+                            Given->ExportedFixes == "-";
+  return runPasses(*Given, IsForProgram ? llvm::errs() : llvm::outs());
 }
 
 } // namespace

@@ -1,5 +1,9 @@
 #include "tool/Options.h"
+#include "tool/input/Paths.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
 
 namespace clang::tidy::cuda::tool {
@@ -62,6 +66,83 @@ cl::opt<unsigned>
     Jobs("j", cl::Prefix,
          cl::desc("Files to analyse at once (default: all cores)"),
          cl::value_desc("n"), cl::cat(Category));
+cl::opt<Format> Output(
+    "format", cl::desc("How to print findings"), cl::init(Format::Text),
+    cl::values(clEnumValN(Format::Text, "text", "as a compiler does (default)"),
+               clEnumValN(Format::Json, "json", "one object, with the fixes"),
+               clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
+               clEnumValN(Format::GitHub, "github",
+                          "GitHub Actions' annotations")),
+    cl::cat(Category));
+cl::opt<std::string> Explain("explain", cl::desc("Print a check's page"),
+                             cl::value_desc("check"), cl::cat(Category));
+cl::opt<std::string>
+    ExportFixes("export-fixes",
+                cl::desc("Write the fixes for clang-apply-replacements"),
+                cl::value_desc("file.yaml"), cl::cat(Category));
+cl::opt<std::string> Shard("shard",
+                           cl::desc("Report only part I, from 1, of N parts"),
+                           cl::value_desc("I/N"), cl::cat(Category));
+cl::opt<bool> NoCache("no-cache", cl::desc("Neither read nor write the cache"),
+                      cl::cat(Category));
+cl::opt<std::string> CacheFolder(
+    "cache-dir",
+    cl::desc("Keep the cache here (default: ~/.cache/cuda-tidy/analysis)"),
+    cl::value_desc("dir"), cl::cat(Category));
+cl::opt<unsigned> CacheSize("cache-size", cl::init(1024),
+                            cl::desc("The cache's limit (default: 1024)"),
+                            cl::value_desc("MiB"), cl::cat(Category));
+cl::opt<bool> NoPreambles("no-preambles",
+                          cl::desc("Parse each file's system headers anew"),
+                          cl::cat(Category));
+cl::opt<bool> Statistics("verbose",
+                         cl::desc("Say how the files were parsed, and why"),
+                         cl::cat(Category));
+
+llvm::Error readShard(Options &Parsed) {
+  if (Shard.getNumOccurrences() == 0)
+    return llvm::Error::success();
+  const auto [Index, Count] = llvm::StringRef(Shard).split('/');
+  if (Index.getAsInteger(10, Parsed.Shard) ||
+      Count.getAsInteger(10, Parsed.ShardCount) || Parsed.Shard == 0 ||
+      Parsed.Shard > Parsed.ShardCount)
+    return llvm::createStringError("--shard '" + Shard +
+                                   "' is not I/N, with I from 1 to N");
+  --Parsed.Shard;
+  if (Parsed.Requested != Action::Report || !ExportFixes.empty())
+    return llvm::createStringError(
+        "--shard only reports: a fix needs the whole project");
+  return llvm::Error::success();
+}
+
+llvm::Error checkOutputs(Action Requested) {
+  if (Output != Format::Text && Requested != Action::Report &&
+      Requested != Action::Fix)
+    return llvm::createStringError(
+        "--format goes with a report, or with --fix");
+  if (!ExportFixes.empty() && Requested != Action::Report)
+    return llvm::createStringError("--export-fixes goes with a report alone");
+  if (ExportFixes == "-" && Output != Format::Text)
+    return llvm::createStringError(
+        "--export-fixes and --format cannot share the standard output");
+  if (!CacheFolder.empty() && llvm::sys::fs::exists(CacheFolder) &&
+      !llvm::sys::fs::is_directory(CacheFolder))
+    return llvm::createStringError("--cache-dir '" + CacheFolder +
+                                   "' is not a folder");
+  return llvm::Error::success();
+}
+
+/// Empty where the user has no home.
+std::string cacheFolder() {
+  if (NoCache || CacheSize == 0)
+    return "";
+  if (!CacheFolder.empty())
+    return realPath(CacheFolder);
+  llvm::SmallString<128> Folder;
+  return llvm::sys::path::cache_directory(Folder)
+             ? realPath(Folder + "/cuda-tidy/analysis")
+             : "";
+}
 
 } // namespace
 
@@ -82,15 +163,18 @@ llvm::Expected<Options> parseOptions(int Count, const char **Arguments) {
         "see 'cuda-tidy --help'; compiler flags go after '--'");
 
   const bool Exports = !ExportDatabase.empty();
-  if (Fix + Diff + Exports + ListChecks > 1)
+  const bool Explains = Explain.getNumOccurrences() > 0;
+  if (Fix + Diff + Exports + ListChecks + Explains > 1)
     return llvm::createStringError(
-        "choose one of --fix, --diff, --export-database and --list-checks");
+        "choose one of --fix, --diff, --export-database, --list-checks and "
+        "--explain");
   if (!Vendor.empty() && !Fix && !Diff)
     return llvm::createStringError("--vendor needs --fix or --diff");
   Parsed.Requested = Fix          ? Action::Fix
                      : Diff       ? Action::Diff
                      : Exports    ? Action::ExportDatabase
                      : ListChecks ? Action::ListChecks
+                     : Explains   ? Action::Explain
                                   : Action::Report;
   Parsed.UnsafeFixes = UnsafeFixes;
   Parsed.Inputs = Inputs;
@@ -103,6 +187,17 @@ llvm::Expected<Options> parseOptions(int Count, const char **Arguments) {
   Parsed.Excludes = Excludes;
   Parsed.Jobs =
       Jobs ? Jobs : llvm::hardware_concurrency().compute_thread_count();
+  if (llvm::Error Problem = readShard(Parsed))
+    return Problem;
+  if (llvm::Error Problem = checkOutputs(Parsed.Requested))
+    return Problem;
+  Parsed.Output = Output;
+  Parsed.ExplainedCheck = Explain;
+  Parsed.ExportedFixes = ExportFixes;
+  Parsed.CacheFolder = cacheFolder();
+  Parsed.CacheBytes = uint64_t(CacheSize) << 20;
+  Parsed.UsesPreambles = !NoPreambles;
+  Parsed.PrintsStatistics = Statistics;
   return Parsed;
 }
 

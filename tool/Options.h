@@ -8,7 +8,9 @@
 
 namespace clang::tidy::cuda::tool {
 
-enum class Action { Report, Fix, Diff, ExportDatabase, ListChecks };
+enum class Action { Report, Fix, Diff, ExportDatabase, ListChecks, Explain };
+
+enum class Format { Text, Json, Sarif, GitHub };
 
 struct Options {
   Action Requested = Action::Report;
@@ -20,6 +22,16 @@ struct Options {
   std::string Database, Root, CudaPath, Checks, VendorFolder, ExportedDatabase;
   std::vector<std::string> Excludes;
   unsigned Jobs = 1;
+
+  Format Output = Format::Text;
+  std::string ExplainedCheck, ExportedFixes;
+  /// From 0.
+  unsigned Shard = 0, ShardCount = 1;
+
+  /// Empty if nothing is to be kept between runs.
+  std::string CacheFolder;
+  uint64_t CacheBytes = 0;
+  bool UsesPreambles = true, PrintsStatistics = false;
 };
 
 /// Exits after `--help` and `--version`.

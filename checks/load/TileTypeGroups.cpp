@@ -1,5 +1,6 @@
 #include "checks/load/TileTypeGroups.h"
 #include "checks/load/LibraryLoads.h"
+#include "checks/support/SharedPreamble.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -163,7 +164,10 @@ private:
 
 TileTypeGroups::TileTypeGroups(Program &Code) : Code(Code) {
   TileTypeCollector Collector(*this);
-  for (Decl *D : Code.context().getTranslationUnitDecl()->decls())
+  if (preambleShortlist())
+    for (Decl *D : preambleShortlist()())
+      Collector.TraverseDecl(D);
+  for (Decl *D : parsedDeclarations(Code.context()))
     Collector.TraverseDecl(D);
 
   const SourceManager &SM = Code.context().getSourceManager();

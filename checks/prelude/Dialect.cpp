@@ -6,6 +6,7 @@
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/Utils.h"
+#include "clang/Lex/ExternalPreprocessorSource.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/SetVector.h"
@@ -47,10 +48,14 @@ constexpr diag::kind ToleratedErrors[] = {
 class ShowNvccMacroToProject : public PPCallbacks {
 public:
   explicit ShowNvccMacroToProject(Preprocessor &PP)
-      : SM(PP.getSourceManager()), Macro(*PP.getIdentifierInfo("__NVCC__")) {}
+      : PP(PP), SM(PP.getSourceManager()),
+        Macro(*PP.getIdentifierInfo("__NVCC__")) {}
 
   void FileChanged(SourceLocation Loc, FileChangeReason,
                    SrcMgr::CharacteristicKind Kind, FileID) override {
+    // A precompiled header would otherwise bring it back at its first use.
+    if (Macro.isOutOfDate())
+      PP.getExternalSource()->updateOutOfDateIdentifier(Macro);
     if (!Macro.hadMacroDefinition())
       return;
     const FileID File = SM.getFileID(Loc);
@@ -61,6 +66,7 @@ public:
   }
 
 private:
+  const Preprocessor &PP;
   const SourceManager &SM;
   IdentifierInfo &Macro;
   llvm::DenseMap<FileID, bool> KnowsOfClang;

@@ -72,7 +72,9 @@ public:
         PP.getFileManager().getOptionalFileRef(
             (PreludeFolder + "/after" + *Name).str());
     Awaited.erase(Name);
-    if (!Addendum)
+    // A precompiled header may hold it already.
+    if (!Addendum ||
+        PP.getHeaderSearchInfo().getFileInfo(*Addendum).isPragmaOnce)
       return;
     // Clang cannot run an `#include` in a file that its search never saw.
     PP.getHeaderSearchInfo().MarkFileSystemHeader(*Addendum);

@@ -5,6 +5,7 @@
 #include "clang-tidy/ClangTidyModule.h"
 #include "tool/analysis/Configuration.h"
 #include "tool/input/Paths.h"
+#include "tool/preamble/Adapter.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Tooling/Tooling.h"
@@ -15,13 +16,26 @@ namespace {
 
 class TidyAction : public ASTFrontendAction {
 public:
-  TidyAction(ClangTidyContext &Context, Analysis &Result, bool &SidesMayDiffer)
-      : Checks(Context), Result(Result), SidesMayDiffer(SidesMayDiffer) {}
+  TidyAction(ClangTidyContext &Context, const Preamble *Shared, Outcome &Out)
+      : Checks(Context), Shared(Shared), Result(Out.Found),
+        Mismatch(Out.Mismatch) {}
 
 private:
+  bool BeginInvocation(CompilerInstance &Compiler) override {
+    // The worker is about to exit.
+    Compiler.getFrontendOpts().DisableFree = true;
+    if (Shared)
+      startFromPreamble(*Shared, Compiler);
+    return true;
+  }
+
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
-    return Checks.createASTConsumer(Compiler, File);
+    std::unique_ptr<ASTConsumer> Consumer =
+        Checks.createASTConsumer(Compiler, File);
+    if (!Shared)
+      return Consumer;
+    return adaptToPreamble(std::move(Consumer), *Shared, Compiler, Mismatch);
   }
 
   void EndSourceFileAction() override {
@@ -39,15 +53,16 @@ private:
       Result.Files.emplace_back(
           SM.getFileManager().getCanonicalName(*Content.OrigEntry),
           llvm::xxh3_64bits(*Text));
-      SidesMayDiffer |=
+      Result.SidesMayDiffer |=
           Text->contains("__CUDA_ARCH") || Text->contains("NV_IF_") ||
           Text->contains("NV_DISPATCH_TARGET") || Text->contains("PTX_ARCH");
     }
   }
 
   ClangTidyASTConsumerFactory Checks;
+  const Preamble *Shared;
   Analysis &Result;
-  bool &SidesMayDiffer;
+  std::string &Mismatch;
 };
 
 Note toNote(const tooling::DiagnosticMessage &Message, const Job &Work) {
@@ -74,24 +89,11 @@ Finding toFinding(const ClangTidyError &Error, const Job &Work) {
   return Found;
 }
 
-/// Returns whether the other side could see other code.
-bool analyseSide(const Job &Work, StringRef Side, const Options &Given,
-                 Analysis &Result) {
-  std::vector<std::string> Arguments = clangArguments(Work);
-  Arguments.insert(Arguments.begin() + 1,
-                   {"-fsyntax-only", "-resource-dir=" + clangResources(),
-                    "-Wno-everything", "-fno-caret-diagnostics",
-                    "-fno-spell-checking", "-ferror-limit=1"});
-  if (!Side.empty())
-    Arguments.insert(Arguments.begin() + 1, Side.str());
-
+void runChecks(const Parse &Unit, const Preamble *Shared, const Options &Given,
+               Observer &Log, Outcome &Out) {
+  const Job &Work = Unit.Work;
+  Analysis &Result = Out.Found;
   ClangTidyContext Context(createOptionsProvider(Given));
-  const ClangTidyOptions Configured = Context.getOptionsForFile(Work.File);
-  if (const auto &Before = Configured.ExtraArgsBefore)
-    Arguments.insert(Arguments.begin() + 1, Before->begin(), Before->end());
-  if (const auto &After = Configured.ExtraArgs)
-    Arguments.insert(Arguments.end() - 1, After->begin(), After->end());
-
   ClangTidyDiagnosticConsumer Consumer(Context, nullptr,
                                        /*RemoveIncompatibleErrors=*/false);
   auto EngineOptions = std::make_unique<DiagnosticOptions>();
@@ -99,15 +101,14 @@ bool analyseSide(const Job &Work, StringRef Side, const Options &Given,
                            /*ShouldOwnClient=*/false);
   Context.setDiagnosticsEngine(std::move(EngineOptions), &Engine);
 
-  bool SidesMayDiffer = false;
-  const auto Files =
-      llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions());
-  tooling::ToolInvocation Parse(
-      std::move(Arguments),
-      std::make_unique<TidyAction>(Context, Result, SidesMayDiffer),
+  const auto Files = llvm::makeIntrusiveRefCnt<FileManager>(
+      FileSystemOptions(),
+      Shared ? Shared->mountOver(observedDisk(Log)) : observedDisk(Log));
+  tooling::ToolInvocation Run(
+      Unit.arguments(), std::make_unique<TidyAction>(Context, Shared, Out),
       Files.get());
-  Parse.setDiagnosticConsumer(&Consumer);
-  const bool HasParsed = Parse.run();
+  Run.setDiagnosticConsumer(&Consumer);
+  const bool HasParsed = Run.run();
 
   const std::vector<ClangTidyError> Errors = Consumer.take();
   for (const ClangTidyError &Error : Errors)
@@ -119,30 +120,29 @@ bool analyseSide(const Job &Work, StringRef Side, const Options &Given,
       Result.Error = toNote(Error.Message, Work);
   if (!HasParsed && !Result.Error)
     Result.Error = {{}, "clang could not start on it"};
-  return SidesMayDiffer;
 }
 
 } // namespace
 
-Analysis analyse(const Job &Work, const Options &Given) {
-  Analysis Result;
-  if (const std::error_code Error =
-          llvm::sys::fs::set_current_path(Work.Folder))
-    return {Note{{}, "cannot enter '" + Work.Folder + "': " + Error.message()},
-            {},
-            {},
-            {}};
+Outcome analyse(const Parse &Unit, const Preamble *Shared,
+                const Options &Given) {
+  Outcome Out;
+  Observer Log;
+  const std::string &Folder = Unit.Work.Folder;
+  if (const std::error_code Error = llvm::sys::fs::set_current_path(Folder)) {
+    Out.Found.Error = {{}, "cannot enter '" + Folder + "': " + Error.message()};
+    return Out;
+  }
 
   TextureReferenceCheck::factsReceiver() = [&](texture::UnitFacts Facts) {
-    Result.Units.push_back(std::move(Facts));
+    Out.Found.Units.push_back(std::move(Facts));
   };
-  if (Work.Kind != SourceKind::Cuda)
-    analyseSide(Work, "", Given, Result);
-  else if (analyseSide(Work, "--cuda-device-only", Given, Result) &&
-           !Result.Error)
-    analyseSide(Work, "--cuda-host-only", Given, Result);
+  runChecks(Unit, Shared, Given, Log, Out);
   TextureReferenceCheck::factsReceiver() = nullptr;
-  return Result.Error ? Analysis{Result.Error, {}, {}, {}} : Result;
+  if (const std::optional<Note> Error = Out.Found.Error)
+    Out.Found = Analysis::failure(*Error);
+  Out.Observed = Log.observations();
+  return Out;
 }
 
 } // namespace clang::tidy::cuda::tool

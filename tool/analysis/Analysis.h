@@ -1,11 +1,12 @@
-// Runs the checks on one job.
+// Runs the checks on one parse.
 
 #ifndef CUDA_TIDY_TOOL_ANALYSIS_ANALYSIS_H
 #define CUDA_TIDY_TOOL_ANALYSIS_ANALYSIS_H
 
 #include "tool/Finding.h"
 #include "tool/Options.h"
-#include "tool/input/Job.h"
+#include "tool/analysis/Parse.h"
+#include "tool/preamble/Preamble.h"
 
 namespace clang::tidy::cuda::tool {
 
@@ -17,12 +18,31 @@ struct Analysis {
   std::vector<texture::UnitFacts> Units;
   /// Each file but the system's headers, with the hash of what was parsed.
   std::vector<std::pair<std::string, uint64_t>> Files;
+  /// The other side could see other code.
+  bool SidesMayDiffer = false;
 
-  auto members() { return std::tie(Error, Findings, Units, Files); }
+  static Analysis failure(Note Why) { return {std::move(Why), {}, {}, {}}; }
+  auto members() {
+    return std::tie(Error, Findings, Units, Files, SidesMayDiffer);
+  }
 };
 
-/// Clang may crash on its input, so call this in a worker.
-Analysis analyse(const Job &Work, const Options &Given);
+/// An analysis, with what it depends on. This is what the cache holds.
+struct Outcome {
+  Analysis Found;
+  std::vector<Observation> Observed;
+  /// The cache key of the preamble's footprint, if one was used.
+  std::string FootprintKey;
+  /// If set, the preamble does not suit the unit, and `Found` is void.
+  std::string Mismatch;
+
+  auto members() { return std::tie(Found, Observed, FootprintKey, Mismatch); }
+};
+
+/// `Shared` may be null. Clang may crash on its input, so call this in a
+/// worker.
+Outcome analyse(const Parse &Unit, const Preamble *Shared,
+                const Options &Given);
 
 } // namespace clang::tidy::cuda::tool
 

@@ -17,6 +17,9 @@ public:
   explicit Configuration(const Options &Given)
       : Provider(createOptionsProvider(Given)) {}
 
+  ClangTidyOptions optionsFor(llvm::StringRef File) {
+    return Provider->getOptions(File);
+  }
   std::vector<std::string> enabledChecks(llvm::StringRef File);
   bool passesHeaderFilter(llvm::StringRef Header);
 

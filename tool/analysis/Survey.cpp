@@ -1,8 +1,9 @@
 #include "tool/analysis/Survey.h"
 #include "checks/texture/Edit.h"
+#include "tool/analysis/Analyser.h"
 #include "tool/analysis/Configuration.h"
 #include "tool/analysis/ObsoleteFlags.h"
-#include "tool/analysis/Workers.h"
+#include "tool/analysis/Shard.h"
 #include "tool/input/Paths.h"
 #include "llvm/Support/xxhash.h"
 
@@ -36,7 +37,12 @@ public:
 
     for (const Failure &One : Selected.Failures)
       addUnparsed(One.File, {{}, One.Message});
-    std::vector<Analysis> Results = analyseAll(Jobs, Given);
+    if (Given.ShardCount > 1)
+      Part = analyseShard(Jobs, Given, Files);
+    std::vector<Analysis> Results =
+        Part ? std::move(Part->Results) : analyseAll(Jobs, Given);
+    if (Part)
+      Jobs = std::move(Part->Jobs);
     for (const auto &[Work, Done] : llvm::zip(Jobs, Results))
       if (Done.Error)
         addUnparsed(Work.File, *Done.Error);
@@ -47,9 +53,12 @@ public:
           return Problem;
 
     planTextures();
-    llvm::append_range(Result.Findings, findObsoleteFlags(ForFlags));
-    mergeFindings();
     MainFiles.insert(Failed.begin(), Failed.end());
+    if (Part)
+      keepOnlyShard(*Part);
+    if (Given.Shard == 0)
+      llvm::append_range(Result.Findings, findObsoleteFlags(ForFlags));
+    mergeFindings();
     Result.FileCount = MainFiles.size();
     return std::move(Result);
   }
@@ -58,6 +67,20 @@ private:
   void addUnparsed(const std::string &File, const Note &Error) {
     if (Failed.insert(File).second)
       Result.Unparsed.push_back({File, Error});
+  }
+
+  /// The first shard also has the sources that never became a job.
+  void keepOnlyShard(const Shard &Own) {
+    MainFiles = Own.Sources;
+    if (Given.Shard == 0)
+      for (const Failure &One : Selected.Failures)
+        MainFiles.insert(One.File);
+    llvm::erase_if(Result.Unparsed, [&](const UnparsedFile &One) {
+      return !MainFiles.count(One.File);
+    });
+    llvm::erase_if(Result.Findings, [&](const Finding &One) {
+      return !Own.Reported.count(One.Where.File);
+    });
   }
 
   bool isReported(const std::string &File) {
@@ -119,10 +142,13 @@ private:
 
     std::set<unsigned> Keys;
     for (const texture::Finding &One : Planned.Findings) {
+      if (Part && !Part->Reported.count(One.Where.File))
+        continue;
       Finding Found{texture::CheckName.str(), One.Where, One.Message, {}, {}};
       for (const texture::Reason &Why : One.Notes)
         Found.Notes.push_back({Why.Where, Why.Text});
       Found.IsInRewrite = One.Result != texture::Outcome::Left;
+      Found.RewritePart = One.Fix;
       if (Found.IsInRewrite)
         Keys.insert(One.Fix);
       Result.ParameterTextures += One.Result == texture::Outcome::Parameter;
@@ -131,10 +157,17 @@ private:
     }
     std::vector<const texture::Group *> Groups;
     Groups.reserve(Keys.size());
-    for (const unsigned Key : Keys)
+    const auto FixOf = [&](ArrayRef<const texture::Group *> Chosen) {
+      Fix Edits;
+      for (texture::Edit &One : texture::replacementsFor(Sources, Chosen))
+        Edits.push_back({One.Where, One.Length, std::move(One.Text)});
+      return Edits;
+    };
+    for (const unsigned Key : Keys) {
       Groups.push_back(&Planned.Groups.at(Key));
-    for (texture::Edit &One : texture::replacementsFor(Sources, Groups))
-      Result.Rewrite.push_back({One.Where, One.Length, std::move(One.Text)});
+      Result.RewriteParts[Key] = FixOf(Groups.back());
+    }
+    Result.Rewrite = FixOf(Groups);
   }
 
   void mergeFindings() {
@@ -171,6 +204,7 @@ private:
   FileStore &Files;
   Configuration Configured;
   Survey Result;
+  std::optional<Shard> Part;
   texture::ProjectInput Input;
   std::set<std::string> MainFiles, Failed;
   llvm::StringMap<bool> Reported;

@@ -5,6 +5,7 @@
 
 #include "tool/Finding.h"
 #include "tool/input/Selection.h"
+#include <map>
 
 namespace clang::tidy::cuda::tool {
 
@@ -18,9 +19,15 @@ struct Survey {
   std::vector<Finding> Findings;
   /// The fix of all findings that are `IsInRewrite`.
   Fix Rewrite;
+  /// Its parts, each of which can be applied alone.
+  std::map<unsigned, Fix> RewriteParts;
   unsigned ParameterTextures = 0, SlotTextures = 0;
   std::vector<UnparsedFile> Unparsed;
   size_t FileCount = 0;
+
+  const Fix &editsOf(const Finding &One) const {
+    return One.IsInRewrite ? RewriteParts.at(One.RewritePart) : One.Edits;
+  }
 };
 
 llvm::Expected<Survey> surveyProject(const Selection &Selected,

@@ -139,6 +139,8 @@ IncludeClosure IncludeGraph::closure(const std::string &Source,
       const StringRef Library = StringRef(One.Name).split('/').first;
       Found.UsesThrustOrCub |=
           Path.empty() && (Library == "thrust" || Library == "cub");
+      if (Path.empty() && !llvm::is_contained(Found.Libraries, One.Name))
+        Found.Libraries.push_back(One.Name);
       if (!Path.empty() && Path != Source && Found.Included.insert(Path).second)
         Pending.push_back(Path);
     }

@@ -23,6 +23,8 @@ struct FileOutline {
 struct IncludeClosure {
   /// The project's files, without the source itself.
   std::set<std::string> Included;
+  /// The names that are not the project's.
+  std::vector<std::string> Libraries;
   /// Search flags that would find what the command's own do not.
   std::vector<std::pair<std::string, std::string>> MissingFolders;
   bool MentionsCuda = false;

@@ -14,6 +14,10 @@ struct Job {
   CompilerCommand Command;
   Toolkit Cuda;
   bool UsesThrustOrCub = false;
+  /// What it includes under any condition, judged from the text: the project's
+  /// files by path, and the others by name, in the order they are met.
+  std::set<std::string> ProjectHeaders = {};
+  std::vector<std::string> LibraryHeaders = {};
 };
 
 /// The year of a `-std` value such as `gnu++0x`; 0 if it is no C++ standard.

@@ -151,6 +151,8 @@ private:
     IncludeClosure Closure =
         Graph->closure(Work.File, Work.Command, Work.Cuda.Headers);
     Work.UsesThrustOrCub = Closure.UsesThrustOrCub;
+    Work.ProjectHeaders = Closure.Included;
+    Work.LibraryHeaders = Closure.Libraries;
     return Closure;
   }
 

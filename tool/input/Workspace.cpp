@@ -101,7 +101,8 @@ llvm::Error Workspace::list(StringRef Folder, bool Recurse) {
         if (llvm::Error Failure = list(Path, Recurse))
           return Failure;
     } else if (roleOf(Path) != FileRole::Other && fs::is_regular_file(Path)) {
-      Known.push_back(realPath(Path));
+      Known.push_back(
+          Entry->type() == fs::file_type::regular_file ? Path : realPath(Path));
     }
   }
   if (Known.size() > MaxFiles)

@@ -3,6 +3,7 @@
 
 #include "tool/Finding.h"
 #include "tool/input/FileStore.h"
+#include "llvm/Support/ConvertUTF.h"
 
 namespace clang::tidy::cuda::tool {
 
@@ -11,6 +12,19 @@ struct Position {
   unsigned Line = 1, Column = 1;
   /// Without its line end.
   llvm::StringRef LineText;
+
+  /// The column in code points, or in bytes if the line is not UTF-8.
+  unsigned character() const {
+    llvm::StringRef Before = LineText.take_front(Column - 1);
+    const unsigned PastText = Column - 1 - Before.size();
+    if (Line == 1)
+      Before.consume_front("\xEF\xBB\xBF");
+    const auto *Start = Before.bytes_begin();
+    if (!llvm::isLegalUTF8String(&Start, Before.bytes_end()))
+      return Column;
+    return 1 + PastText +
+           llvm::count_if(Before, [](char C) { return (C & 0xC0) != 0x80; });
+  }
 };
 
 class LineTable {

@@ -1,8 +1,8 @@
 #include "tool/report/TextReport.h"
 #include "tool/input/Paths.h"
+#include "tool/report/Formats.h"
 #include "tool/report/LineTable.h"
 #include "llvm/Support/Format.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/WithColor.h"
 
 namespace clang::tidy::cuda::tool {
@@ -15,8 +15,7 @@ constexpr size_t LongestShownLine = 400;
 
 /// A file's bytes must neither garble a terminal nor break a log's encoding.
 std::string printable(StringRef Text) {
-  std::string Shown =
-      llvm::json::isUTF8(Text) ? Text.str() : llvm::json::fixUTF8(Text);
+  std::string Shown = asUnicode(Text);
   for (char &C : Shown)
     if (static_cast<unsigned char>(C) < ' ' && C != '\t')
       C = '?';

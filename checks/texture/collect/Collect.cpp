@@ -1,4 +1,5 @@
 #include "checks/texture/collect/Collect.h"
+#include "checks/support/SharedPreamble.h"
 #include "checks/texture/LegacyApi.h"
 #include "checks/texture/collect/UseCollector.h"
 #include "clang/AST/DeclTemplate.h"
@@ -21,16 +22,21 @@ public:
     TranslationUnitDecl *Unit = Out.Context.getTranslationUnitDecl();
     Around.Declarations.push_back(Unit);
     std::vector<Decl *> System;
-    for (Decl *Declared : Unit->decls())
+    for (Decl *Declared : parsedDeclarations(Out.Context))
       if (isProjectCode(*Declared))
         TraverseDecl(Declared);
       else
         System.push_back(Declared);
     // A library's templates can call the program's functions, and take its
     // textures, but most units have none and need not pay for the walk.
-    if (!Out.Facts.Parts.Textures.empty())
+    if (!Out.Facts.Parts.Textures.empty()) {
+      if (preambleShortlist())
+        for (Decl *Declared : preambleShortlist()())
+          if (!isSkipped(outermost(*Declared)))
+            TraverseDecl(Declared);
       for (Decl *Declared : System)
         TraverseDecl(Declared);
+    }
 
     Declarations.finish();
     Uses.finish();

@@ -177,7 +177,7 @@ void Project::followIncludes(unsigned Index,
 ProjectFile *Project::resolve(const ProjectFile &Includer, StringRef Name) {
   SmallString<256> Beside = path::parent_path(Includer.Path), Real;
   path::append(Beside, Name);
-  if (!llvm::sys::fs::real_path(Beside, Real))
+  if (llvm::sys::fs::exists(Beside) && !llvm::sys::fs::real_path(Beside, Real))
     return open(Real.str().str());
 
   while (Name.consume_front("../") || Name.consume_front("./")) {

@@ -1,0 +1,27 @@
+#include "checks/support/SharedPreamble.h"
+#include "clang/AST/ASTContext.h"
+
+namespace clang::tidy::cuda {
+
+std::function<std::vector<Decl *>()> &preambleShortlist() {
+  static std::function<std::vector<Decl *>()> Shortlist;
+  return Shortlist;
+}
+
+std::vector<Decl *> parsedDeclarations(ASTContext &Context) {
+  const TranslationUnitDecl &Unit = *Context.getTranslationUnitDecl();
+  if (!preambleShortlist())
+    return {Unit.decls_begin(), Unit.decls_end()};
+  std::vector<Decl *> Parsed;
+  for (Decl *Declared : Unit.noload_decls())
+    if (!Declared->isFromASTFile())
+      Parsed.push_back(Declared);
+  return Parsed;
+}
+
+const Decl &outermost(const Decl &Inner) {
+  const DeclContext *Owner = Inner.getDeclContext()->getRedeclContext();
+  return Owner->isTranslationUnit() ? Inner : outermost(*cast<Decl>(Owner));
+}
+
+} // namespace clang::tidy::cuda

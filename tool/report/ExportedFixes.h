@@ -1,0 +1,16 @@
+#ifndef CUDA_TIDY_TOOL_REPORT_EXPORTEDFIXES_H
+#define CUDA_TIDY_TOOL_REPORT_EXPORTEDFIXES_H
+
+#include "tool/analysis/Survey.h"
+#include "tool/fix/ChangeSet.h"
+
+namespace clang::tidy::cuda::tool {
+
+/// Writes clang-tidy's YAML to `Path`, or to the standard output for `-`. From
+/// it `clang-apply-replacements` makes exactly `Changes`.
+llvm::Error exportFixes(const Survey &Found, llvm::ArrayRef<FileChange> Changes,
+                        llvm::StringRef Path);
+
+} // namespace clang::tidy::cuda::tool
+
+#endif

@@ -1,0 +1,33 @@
+// Reports for programs to read. docs/ci.md describes each.
+
+#ifndef CUDA_TIDY_TOOL_REPORT_FORMATS_H
+#define CUDA_TIDY_TOOL_REPORT_FORMATS_H
+
+#include "tool/analysis/Survey.h"
+#include "tool/fix/ChangeSet.h"
+
+namespace clang::tidy::cuda::tool {
+
+void printJson(const Survey &Found, FileStore &Files, llvm::raw_ostream &Out);
+void printSarif(const Survey &Found, FileStore &Files, llvm::raw_ostream &Out);
+/// GitHub Actions' workflow commands.
+void printAnnotations(const Survey &Found, FileStore &Files,
+                      llvm::raw_ostream &Out);
+
+/// With U+FFFD for the bytes that are not UTF-8.
+std::string asUnicode(llvm::StringRef Text);
+
+/// The folder from which a CI service expects paths: its checkout if it names
+/// one, or else the working folder.
+std::string checkoutFolder();
+
+/// The changes that fix `One` alone; none if it has no fix.
+std::vector<FileChange> changesFor(const Finding &One, const Survey &Found,
+                                   FileStore &Files);
+
+/// Where a failure is shown: at its error, or else at the top of the file.
+Place placeOf(const UnparsedFile &Failed);
+
+} // namespace clang::tidy::cuda::tool
+
+#endif

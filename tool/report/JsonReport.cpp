@@ -1,0 +1,86 @@
+#include "tool/input/Paths.h"
+#include "tool/report/Formats.h"
+#include "tool/report/LineTable.h"
+#include "llvm/Support/Base64.h"
+#include "llvm/Support/JSON.h"
+
+namespace clang::tidy::cuda::tool {
+namespace {
+
+class JsonPrinter {
+public:
+  JsonPrinter(const Survey &Found, FileStore &Files, llvm::raw_ostream &Out)
+      : Found(Found), Files(Files), Lines(Files), Json(Out, /*IndentSize=*/2) {}
+
+  void print() {
+    Json.object([&] {
+      Json.attribute("files", Found.FileCount);
+      objects("findings", Found.Findings,
+              [&](const Finding &One) { printFinding(One); });
+      objects("errors", Found.Unparsed, [&](const UnparsedFile &One) {
+        Json.attribute("source", asUnicode(displayPath(One.File)));
+        printMessage(placeOf(One), One.FirstError.Message);
+      });
+    });
+  }
+
+private:
+  template <class Range, class Printer>
+  void objects(llvm::StringRef Key, const Range &Items, Printer Print) {
+    Json.attributeArray(Key, [&] {
+      for (const auto &One : Items)
+        Json.object([&] { Print(One); });
+    });
+  }
+
+  void printMessage(const Place &Where, llvm::StringRef Message) {
+    const Position At = Lines.find(Where);
+    Json.attribute("file", asUnicode(displayPath(Where.File)));
+    Json.attribute("line", At.Line);
+    Json.attribute("column", At.Column);
+    Json.attribute("message", asUnicode(Message));
+  }
+
+  void printFinding(const Finding &One) {
+    Json.attribute("check", One.Check);
+    printMessage(One.Where, One.Message);
+    objects("notes", One.Notes, [&](const Note &Detail) {
+      printMessage(Detail.Where.isValid() ? Detail.Where : One.Where,
+                   Detail.Message);
+    });
+    std::vector<Replacement> Edits;
+    for (const FileChange &Change : changesFor(One, Found, Files))
+      llvm::append_range(Edits, Change.Edits);
+    if (Edits.empty())
+      return Json.attribute("fix", nullptr);
+    Json.attributeObject("fix", [&] {
+      Json.attribute("safe", !One.IsUnsafe);
+      objects("edits", Edits,
+              [&](const Replacement &Edit) { printEdit(Edit); });
+    });
+  }
+
+  void printEdit(const Replacement &Edit) {
+    Json.attribute("file", asUnicode(displayPath(Edit.Where.File)));
+    Json.attribute("offset", Edit.Where.Offset);
+    Json.attribute("length", Edit.Length);
+    if (llvm::json::isUTF8(Edit.Text))
+      Json.attribute("text", Edit.Text);
+    else
+      Json.attribute("base64", llvm::encodeBase64(Edit.Text));
+  }
+
+  const Survey &Found;
+  FileStore &Files;
+  LineTable Lines;
+  llvm::json::OStream Json;
+};
+
+} // namespace
+
+void printJson(const Survey &Found, FileStore &Files, llvm::raw_ostream &Out) {
+  JsonPrinter(Found, Files, Out).print();
+  Out << '\n';
+}
+
+} // namespace clang::tidy::cuda::tool
