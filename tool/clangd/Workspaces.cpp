@@ -1,4 +1,6 @@
 #include "tool/clangd/Workspaces.h"
+#include "tool/input/Paths.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <chrono>
@@ -19,7 +21,7 @@ struct Listing {
   Clock::time_point Expiry;
 };
 
-std::vector<std::string> configuredFolderOf(llvm::StringRef File) {
+std::vector<std::string> projectFolderOf(llvm::StringRef File) {
   for (llvm::StringRef Folder = path::parent_path(File); !Folder.empty();
        Folder = path::parent_path(Folder))
     for (const llvm::StringRef Marker :
@@ -27,12 +29,19 @@ std::vector<std::string> configuredFolderOf(llvm::StringRef File) {
           "/compile_flags.txt", "/.clangd"})
       if (llvm::sys::fs::exists(Folder + Marker))
         return {Folder.str()};
+
+  // Editors start a server in the folder that the user opened.
+  const std::string Here = tool::realPath(".");
+  llvm::SmallString<128> Home;
+  if (tool::isWithin(File, Here) && path::home_directory(Home) &&
+      !tool::isWithin(tool::realPath(Home), Here))
+    return {Here};
   return {};
 }
 
 std::shared_ptr<const tool::Workspace> list(const std::string &File) {
   static const tool::Options Defaults;
-  const std::vector<std::string> Folders = configuredFolderOf(File);
+  const std::vector<std::string> Folders = projectFolderOf(File);
   std::optional<tool::Workspace> Opened =
       llvm::expectedToOptional(tool::Workspace::open(Defaults, Folders, File));
   return Opened ? std::make_shared<tool::Workspace>(std::move(*Opened))
