@@ -145,9 +145,7 @@ class Editor:
     def complete(self, before: str) -> None:
         lines = self.text[: self.text.index(before) + len(before)].split("\n")
         position = {"line": len(lines) - 1, "character": len(lines[-1])}
-        found = self.link.request(
-            "textDocument/completion", {**self._document(), "position": position}
-        )
+        found = self.link.request("textDocument/completion", {**self._document(), "position": position})
         print("completions:", *sorted(item["filterText"] for item in found["items"]))
 
     def save(self) -> None:
