@@ -20,8 +20,10 @@ std::vector<Decl *> parsedDeclarations(ASTContext &Context) {
 }
 
 const Decl &outermost(const Decl &Inner) {
-  const DeclContext *Owner = Inner.getDeclContext()->getRedeclContext();
-  return Owner->isTranslationUnit() ? Inner : outermost(*cast<Decl>(Owner));
+  const Decl *Outer = &Inner;
+  while (!Outer->getDeclContext()->getRedeclContext()->isTranslationUnit())
+    Outer = cast<Decl>(Outer->getDeclContext()->getRedeclContext());
+  return *Outer;
 }
 
 } // namespace clang::tidy::cuda
