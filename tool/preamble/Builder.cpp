@@ -14,7 +14,7 @@ namespace clang::tidy::cuda::tool {
 namespace {
 
 /// Each failure costs a parse.
-constexpr unsigned MaxAttempts = 3;
+constexpr unsigned MaxAttempts = 4;
 
 /// One try at a preamble.
 struct Attempt {
@@ -24,6 +24,7 @@ struct Attempt {
   /// The last of the recipe's headers that was begun with no error.
   std::string LastBegun;
   bool HasProjectFile = false;
+  ArrayRef<std::string> ProjectFolders;
 };
 
 template <class Item> void sortAndUnique(std::vector<Item> &Items) {
@@ -69,13 +70,13 @@ public:
     if (IsAngled || !Includer ||
         File->getName() != (Includer->getDir().getName() + "/" + Name).str())
       if (!Name.starts_with("/") && From != SM.getMainFileID())
-        Out.Described.Basis.SoughtNames.push_back(Name.str());
+        seek(Name, Hash);
   }
 
   void HasInclude(SourceLocation Loc, StringRef Name, bool,
                   OptionalFileEntryRef, SrcMgr::CharacteristicKind) override {
     if (!SM.isInMainFile(Loc))
-      Out.Described.Basis.SoughtNames.push_back(Name.str());
+      seek(Name, Loc);
   }
 
   /// The prelude enters `after/NAME` where NAME ends, with no `#include`.
@@ -116,6 +117,17 @@ public:
 
 private:
   std::vector<PreambleHeader> &headers() { return Out.Described.Headers; }
+
+  /// A fatal error ends the attempt early: clang then skips every `#include`.
+  void seek(StringRef Name, SourceLocation Loc) {
+    Out.Described.Basis.SoughtNames.push_back(Name.str());
+    DiagnosticsEngine &Engine = PP.getDiagnostics();
+    for (const std::string &Folder : Out.ProjectFolders)
+      if (!Out.LastBegun.empty() &&
+          llvm::sys::fs::is_regular_file(Folder + "/" + Name))
+        Engine.Report(Loc, Engine.getCustomDiagID(DiagnosticsEngine::Fatal,
+                                                  "the project hides it"));
+  }
 
   unsigned indexOf(FileEntryRef File) {
     const auto [Entry, IsNew] =
@@ -242,6 +254,7 @@ Attempt precompile(const Recipe &Wanted, Observer &Log) {
                        ">)\n#include <" + Header + ">\n#endif\n")
                           .str();
   Attempt Made;
+  Made.ProjectFolders = Wanted.ProjectFolders;
   Made.Described.Source = Unbuilt.Source;
   const auto Files = llvm::makeIntrusiveRefCnt<FileManager>(
       FileSystemOptions(), Unbuilt.mountOver(observedDisk(Log)));

@@ -56,7 +56,7 @@ std::string Recipe::key() const {
 }
 
 Recipe recipeFor(const Parse &Unit, const std::set<std::string> &Needed) {
-  Recipe Made{Unit, {}};
+  Recipe Made{Unit, {}, projectFolders(Unit.Work)};
   Made.Shared.Work.File = PreambleSourcePath;
   CompilerCommand &Command = Made.Shared.Work.Command;
   llvm::erase_if(Command.Folders, isProjectFolder);

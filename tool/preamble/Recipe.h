@@ -13,6 +13,9 @@ struct Recipe {
   /// A unit's parse, less all that is the project's own.
   Parse Shared;
   std::vector<std::string> Headers;
+  /// A header is left out if one of these would change what it includes. This
+  /// only saves time, so it is no part of the key.
+  std::vector<std::string> ProjectFolders;
 
   std::string key() const;
 };
