@@ -230,7 +230,6 @@ private:
     Compiler.getLangOpts().CompilingPCH = true;
     // Otherwise each unit would instantiate what the headers themselves use.
     Compiler.getLangOpts().PCHInstantiateTemplates = true;
-    Compiler.getFrontendOpts().DisableFree = true;
     for (const auto &[Macro, IsUndefined] :
          Compiler.getPreprocessorOpts().Macros)
       Out.Described.Macros.push_back(Macro);

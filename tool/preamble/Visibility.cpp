@@ -154,6 +154,16 @@ void Visibility::noteProjectMacro(const Token &Name) {
     ProjectMacros.insert(Word);
 }
 
+/// `MAX(a, b)` leaves a template parameter `MAX` alone, but a directive can
+/// test the name, and a macro that takes it as an argument can call it.
+static bool mayBeInvoked(const TokenizedFile &File, size_t Name) {
+  const tok::TokenKind Before = File[Name - 1].Kind,
+                       After = File[Name + 1].Kind;
+  return File[Name].Directive || After == tok::l_paren ||
+         ((Before == tok::l_paren || Before == tok::comma) &&
+          (After == tok::r_paren || After == tok::comma));
+}
+
 /// The header was compiled without the macros that now stand before it.
 void Visibility::checkProjectMacros(const PreambleHeader &Header) {
   if (ProjectMacros.empty() || !Mismatch.empty())
@@ -166,10 +176,14 @@ void Visibility::checkProjectMacros(const PreambleHeader &Header) {
                     [&](StringRef Name) { return Text.contains(Name); }))
     return;
   const TokenizedFile Tokenized(Text);
-  for (const RawToken &Token : Tokenized.tokens())
-    if (Token.isIdentifier() && ProjectMacros.contains(Token.Text))
+  for (const auto &[Index, Token] : llvm::enumerate(Tokenized.tokens())) {
+    if (!Token.isIdentifier() || !ProjectMacros.contains(Token.Text))
+      continue;
+    const MacroInfo *Macro = PP.getMacroInfo(PP.getIdentifierInfo(Token.Text));
+    if (!Macro || !Macro->isFunctionLike() || mayBeInvoked(Tokenized, Index))
       return refuse("its macro '" + Token.Text + "' reaches " +
                     Header.RealPath);
+  }
 }
 
 } // namespace clang::tidy::cuda::tool
