@@ -104,6 +104,10 @@ std::optional<IncludeLine> placeInclude(const TokenizedFile &File,
     if (!Index || File.directives()[*Index].NextLine > Limit)
       break;
     const RawDirective &Directive = File.directives()[*Index];
+    // It may be in a branch that this parse did not take.
+    if (Directive.Name == "define" && !mustPrecedeIncludes(File, Directive) &&
+        isHazardous(File[I + 2].Text))
+      break;
     const bool IsInclude = Directive.Name == "include";
     if (File[I].Branch == Branch &&
         (IsInclude ||

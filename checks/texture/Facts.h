@@ -58,7 +58,15 @@ struct Link {
   auto members() { return std::tie(First, Second, SameForm); }
 };
 
-enum class When { Always, Parameter, Slot };
+enum class When {
+  Always,
+  Parameter,
+  Slot,
+  /// A slot, without and with a `CUFETCH_SLOT_DEFAULTS` that announces its
+  /// type.
+  QuietSlot,
+  AnnouncedSlot,
+};
 
 /// Insertions at one place appear in this order.
 enum class Rank { Closing, Include, Storage, Opening, Text };
@@ -212,8 +220,12 @@ struct Rewrite {
   std::vector<Restriction> Restrictions;
   std::vector<Edit> Edits;
   std::vector<LegacyCall> LegacyCalls;
+  /// Code here reaches a texture's base class with no call that could tell the
+  /// runtime a slot's type, so the declarations in its group must.
+  std::vector<NodeId> Untyped;
   auto members() {
-    return std::tie(Textures, Aliases, Links, Restrictions, Edits, LegacyCalls);
+    return std::tie(Textures, Aliases, Links, Restrictions, Edits, LegacyCalls,
+                    Untyped);
   }
 };
 

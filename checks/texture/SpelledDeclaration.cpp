@@ -149,16 +149,23 @@ unsigned storageOffset(const TokenizedFile &File, size_t Begin) {
 
 std::optional<SpelledDeclaration> readDeclaration(const TokenizedFile &File,
                                                   size_t Begin) {
-  return DeclarationReader(File, Begin).read();
+  if (auto Read = DeclarationReader(File, Begin).read())
+    return Read;
+  // A macro such as `STATIC` may lead.
+  return File[Begin].isIdentifier() && File[Begin + 1].isIdentifier() &&
+                 File[Begin + 1].Directive == File[Begin].Directive &&
+                 File[Begin].Text.upper() == File[Begin].Text
+             ? DeclarationReader(File, Begin + 1).read()
+             : std::nullopt;
 }
 
-std::vector<Edit> slotEdits(const TokenizedFile &File, const std::string &Path,
-                            const SpelledDeclaration &Declaration,
-                            const NodeId &Node, bool AlwaysDefaults) {
-  std::vector<Edit> Edits;
+static void addSlotEdits(const TokenizedFile &File, const std::string &Path,
+                         const SpelledDeclaration &Declaration,
+                         const NodeId &Node, When Variant,
+                         std::vector<Edit> &Edits) {
   const auto Replace = [&](unsigned Begin, unsigned End, std::string Text) {
     Edits.push_back(
-        {Node, When::Slot, {Path, Begin}, End - Begin, std::move(Text)});
+        {Node, Variant, {Path, Begin}, End - Begin, std::move(Text)});
   };
   // A const slot would bind, and then read zeros.
   if (const std::optional<size_t> Const = Declaration.Const) {
@@ -184,11 +191,19 @@ std::vector<Edit> slotEdits(const TokenizedFile &File, const std::string &Path,
     }
     if (!Arguments.empty())
       Moved += Opening + ", " + Arguments.str() + ")";
-    else if (AlwaysDefaults && !Declaration.IsExtern)
+    else if (Variant == When::AnnouncedSlot && !Declaration.IsExtern)
       Moved += Opening + ")";
     if (One.hasInitializer() || (IsLast && !Moved.empty()))
       Replace(NameEnd, End, IsLast ? Moved : "");
   }
+}
+
+std::vector<Edit> slotEdits(const TokenizedFile &File, const std::string &Path,
+                            const SpelledDeclaration &Declaration,
+                            const NodeId &Node) {
+  std::vector<Edit> Edits;
+  for (const When Variant : {When::QuietSlot, When::AnnouncedSlot})
+    addSlotEdits(File, Path, Declaration, Node, Variant, Edits);
   return Edits;
 }
 

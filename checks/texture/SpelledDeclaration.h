@@ -37,11 +37,11 @@ std::optional<SpelledDeclaration> readDeclaration(const TokenizedFile &File,
                                                   size_t Begin);
 
 /// The slot form's edits, less the storage and the type: `const` goes, and
-/// constructor arguments move to a `CUFETCH_SLOT_DEFAULTS`. `AlwaysDefaults`
-/// adds one for a declarator without arguments too.
+/// constructor arguments move to a `CUFETCH_SLOT_DEFAULTS`. An announced
+/// slot has one even without arguments.
 std::vector<Edit> slotEdits(const TokenizedFile &File, const std::string &Path,
                             const SpelledDeclaration &Declaration,
-                            const NodeId &Node, bool AlwaysDefaults = false);
+                            const NodeId &Node);
 
 } // namespace clang::tidy::cuda::texture
 

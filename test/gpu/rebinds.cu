@@ -12,6 +12,7 @@
 #include <malloc.h>
 #include <numeric>
 #include <thread>
+#include <vector>
 
 namespace {
 

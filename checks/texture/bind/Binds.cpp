@@ -14,7 +14,7 @@ std::optional<Bind::Function> kindOf(const FunctionDecl &Callee) {
               .Case("cudaGetTextureAlignmentOffset", Bind::OffsetQuery)
               .Default(std::nullopt))
     return isCudaFunction(Callee) ? Legacy : std::nullopt;
-  if (isa<CXXMethodDecl>(Callee) || !isInNamespace(Callee, "cufetch"))
+  if (isa<CXXMethodDecl>(Callee) || !isInRuntime(Callee))
     return std::nullopt;
   return Switch(nameOf(Callee))
       .Case("bind", Bind::Linear)

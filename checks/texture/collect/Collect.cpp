@@ -73,7 +73,10 @@ public:
         !Record->isThisDeclarationADefinition())
       return true;
     Out.see(Declared->getLocation());
-    if (isa<TagDecl, TemplateDecl>(Declared) && Declared->getIdentifier() &&
+    if (Declared->getIdentifier() &&
+        (Declared->getName().ends_with("Reference")
+             ? isa<TagDecl>(Declared)
+             : isa<TemplateDecl>(Declared)) &&
         !newTypeName(Declared->getName()).empty())
       Out.Facts.HasOwnTemplates = true;
 
@@ -251,7 +254,8 @@ UnitFacts collect(ASTContext &Context, const Preprocessor &PP) {
 
   const LangOptions &Language = Context.getLangOpts();
   // The prelude turns the language option on for every parse.
-  Out.Facts.IsRelocatable = PP.getMacroInfo(PP.getIdentifierInfo("__CLANG_RDC__")) != nullptr;
+  Out.Facts.IsRelocatable =
+      PP.getMacroInfo(PP.getIdentifierInfo("__CLANG_RDC__")) != nullptr;
   Rewrite &Parts = Out.Facts.Parts;
   if (!Language.CPlusPlus && !Parts.Edits.empty())
     Parts.Restrictions.push_back(

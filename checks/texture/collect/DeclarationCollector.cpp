@@ -53,8 +53,8 @@ Texture &DeclarationCollector::textureOf(const VarDecl &Variable) {
     Texture &Added = All.emplace_back();
     Added.Name = Pattern.getName().str();
     Added.Where = Out.reported(Pattern.getLocation());
-    Added.Id = Added.Name + "@" + Added.Where.key();
     Added.Scope = namespacePath(Pattern.getDeclContext());
+    Added.Id = Added.Scope + Added.Name + "@" + Added.Where.key();
     Added.Conditions = Out.conditionsAt(Pattern.getLocation());
     Added.IsSurface = legacyClassName(Variable.getType()) == "surface";
     Added.IsMember = Pattern.isStaticDataMember();
@@ -119,6 +119,12 @@ void DeclarationCollector::editGlobal(const VarDecl &Variable,
   const SourceLocation Name = Variable.getLocation();
   if (Name.isMacroID())
     Out.restrict(Node, Limit::SlotOnly, Name, "a macro declares it");
+  for (const DeclContext *Scope = Variable.getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope);
+        Namespace && !Namespace->isAnonymousNamespace() &&
+        Namespace->getLocation().isMacroID())
+      Out.restrict(Node, Limit::SlotOnly, Name, "a macro names its namespace");
   if (isDeclaredExtern(Variable) || Variable.isOutOfLine())
     Out.restrict(Node, Limit::SlotOnly, Name, "it is declared 'extern'");
   if (Variable.isLocalExternDecl() || Variable.isInline())
@@ -149,22 +155,21 @@ void DeclarationCollector::editInitializer(const VarDecl &Variable,
                                            SourceLocation Begin) {
   const bool IsConst = Variable.getType().isConstQualified();
   const bool HasInitializer = hasWrittenInitializer(Variable);
-  if (!IsConst && !HasInitializer && !NeedsDefaults)
-    return;
 
   const TokenizedFile &File = Out.tokens(Begin);
   const Place Where = Out.spelled(Begin);
   const std::optional<SpelledDeclaration> Written =
       readDeclaration(File, firstSpecifier(File, File.indexAt(Where.Offset)));
+  if (!Written && !IsConst && !HasInitializer)
+    return;
   if (!Written || IsConst != Written->Const.has_value() ||
       (HasInitializer &&
        llvm::none_of(Written->Declarators,
                      std::mem_fn(&SpelledDeclarator::hasInitializer))))
     return Out.restrict(Node, Limit::NoRewrite, Variable.getLocation(),
                         "its 'const' or its initializer is out of reach");
-  llvm::append_range(
-      Out.Facts.Parts.Edits,
-      slotEdits(File, Where.File, *Written, Node, NeedsDefaults));
+  llvm::append_range(Out.Facts.Parts.Edits,
+                     slotEdits(File, Where.File, *Written, Node));
 }
 
 /// The member's class, as a type that can stand before its declarator.

@@ -21,10 +21,6 @@ public:
   /// valid until the next call.
   Texture &textureOf(const VarDecl &Variable);
 
-  /// Code reaches a texture's base class with no call that could tell the
-  /// runtime a slot's type, so the declarations must.
-  void requireDefaults() { NeedsDefaults = true; }
-
   void finish();
 
 private:
@@ -39,7 +35,6 @@ private:
   TypeCollector &Types;
   llvm::DenseMap<const VarDecl *, size_t> Indices;
   std::vector<const VarDecl *> Globals;
-  bool NeedsDefaults = false;
 };
 
 } // namespace clang::tidy::cuda::texture

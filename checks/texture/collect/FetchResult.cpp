@@ -1,5 +1,6 @@
 #include "checks/texture/collect/FetchResult.h"
 #include "checks/texture/collect/TypeCollector.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace clang::tidy::cuda::texture {
@@ -7,6 +8,14 @@ namespace {
 
 bool hasMacro(SourceRange Range) {
   return Range.getBegin().isMacroID() || Range.getEnd().isMacroID();
+}
+
+/// An `#if` inside the range may choose other tokens.
+bool hasDirective(SourceRange Range, const SourceManager &SM) {
+  const auto [File, Begin] = SM.getDecomposedExpansionLoc(Range.getBegin());
+  const auto [LastFile, End] = SM.getDecomposedExpansionLoc(Range.getEnd());
+  return File != LastFile ||
+         SM.getBufferData(File).slice(Begin, End).contains('#');
 }
 
 /// `unsigned char` or `uchar4`.
@@ -45,6 +54,11 @@ fetchResult(const VarDecl &Texture, bool IsGather, const DeclContext &Reader,
       !Spelled.getArgLoc(0).getTypeSourceInfo())
     return std::nullopt;
 
+  const ASTContext &Context = Texture.getASTContext();
+  const SourceManager &SM = Context.getSourceManager();
+  if (hasDirective(Spelled.getSourceRange(), SM))
+    return std::nullopt;
+
   bool IsNormalized = false;
   if (Spelled.getNumArgs() > 2) {
     const auto *Mode = dyn_cast<DeclRefExpr>(
@@ -55,24 +69,25 @@ fetchResult(const VarDecl &Texture, bool IsGather, const DeclContext &Reader,
     IsNormalized = Mode->getDecl()->getName() == "cudaReadModeNormalizedFloat";
   }
 
-  const ASTContext &Context = Texture.getASTContext();
   TypeLoc Texel = Spelled.getArgLoc(0).getTypeSourceInfo()->getTypeLoc();
   FetchResult Result;
   while (!hasMacro(Texel.getSourceRange())) {
     const auto Alias = Texel.getUnqualifiedLoc().getAs<TypedefTypeLoc>();
+    // A qualifier, such as a traits class, may differ with the configuration.
+    if (Alias && Alias.getQualifierLoc())
+      break;
     const TypedefNameDecl *Typedef = Alias ? Alias.getDecl() : nullptr;
     if (Typedef && Result.Typedefs.empty() && !IsNormalized && !IsGather &&
         Typedef->getDeclContext()->getRedeclContext()->Encloses(&Reader) &&
         IsUniqueName(Typedef->getName()))
       return FetchResult{Typedef->getName().str(), {}};
-    if (Typedef ? Context.getSourceManager().isInSystemHeader(
-                      Typedef->getLocation())
+    if (Typedef ? SM.isInSystemHeader(Typedef->getLocation())
                 : isa<BuiltinType, RecordType>(Texel.getTypePtr())) {
       Result.Spelling = resultName(canonicalName(Texel.getType(), Context),
                                    IsNormalized, IsGather);
       return Result;
     }
-    if (!Typedef)
+    if (!Typedef || hasDirective(Typedef->getSourceRange(), SM))
       break;
     Result.Typedefs.push_back(Typedef->getName().str());
     Texel = Typedef->getTypeSourceInfo()->getTypeLoc();

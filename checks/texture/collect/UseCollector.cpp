@@ -91,9 +91,16 @@ void UseCollector::visitUse(const VarDecl &Variable, const Expr &Use,
   const Stmt *User = Around.above(Steps);
   if (!isa_and_nonnull<MemberExpr>(User) && !isHostApiCall(User))
     Types.escape(Node, Variable.getType());
+  // A template may deduce one type from several arguments.
+  if (const auto *Made = dyn_cast_or_null<CallExpr>(User);
+      Made && !isHostApiCall(Made) &&
+      (!Made->getDirectCallee() ||
+       Made->getDirectCallee()->getPrimaryTemplate()))
+    Out.link(Node, "arguments@" + Out.reported(Made->getRParenLoc()).key(),
+             /*SameForm=*/true);
   // A template argument, or an operand of `decltype`.
   if (!User
-          ? !isa<VarDecl>(Around.Declarations.back()) || Use.getType().isNull()
+          ? !isa<VarDecl>(Around.Declarations.back())
           : isa<DeclRefExpr, OverloadExpr, SubstNonTypeTemplateParmExpr>(User))
     Out.restrict(Node, Limit::SlotOnly, Name, "a type or a template names it");
 }
@@ -184,7 +191,7 @@ void UseCollector::visitCast(const CastExpr &Cast, const Surroundings &Around) {
   const Stmt *User = Around.above(Around.skipImplicit(1));
   if ((Kind == CK_DerivedToBase || Kind == CK_UncheckedDerivedToBase) &&
       Cast.isGLValue() && !isa_and_nonnull<MemberExpr>(User))
-    Declarations.requireDefaults();
+    Out.Facts.Parts.Untyped.push_back(nodeOf(From));
 
   const auto *Made = dyn_cast_or_null<CallExpr>(User);
   const StringRef Callee = Made ? calleeName(*Made) : StringRef();

@@ -5,19 +5,42 @@
 namespace clang::tidy::cuda::texture {
 namespace {
 
+bool isToolkitVersion(StringRef Word) {
+  return Word.starts_with("__CUDACC_VER") ||
+         (Word.contains("CUDA") && Word.rtrim('_').ends_with("_VERSION"));
+}
+
+/// Whether `Condition`, or else its negation, holds only for old toolkits or
+/// for HIP.
+bool selectsAnotherToolkit(const TokenizedFile &File,
+                           const RawDirective &Condition, bool IsNegated) {
+  for (size_t I = Condition.FirstToken; I < Condition.EndToken; ++I) {
+    if (File[I].Text.starts_with("__HIP"))
+      return IsNegated == (Condition.Name == "ifndef" ||
+                           File[Condition.FirstToken + 2].Kind == tok::exclaim);
+    if (!isToolkitVersion(File[I].Text))
+      continue;
+    const StringRef Before = File[I - 1].Text, After = File[I + 1].Text;
+    const bool IsBelow =
+        After.starts_with("<") || After == "==" || Before.starts_with(">");
+    if (IsNegated ? After.starts_with(">") || Before.starts_with("<") : IsBelow)
+      return true;
+  }
+  return false;
+}
+
 /// In a branch that the project keeps for old toolkits, or for HIP.
 bool isForAnotherToolkit(const Spelling &Found) {
   const TokenizedFile &File = Found.File->tokens();
   for (unsigned Branch = Found.token().Branch; Branch != 0;
-       Branch = File.branches()[Branch].Parent)
-    for (const unsigned Index : File.branches()[Branch].Conditions) {
-      const RawDirective &Condition = File.directives()[Index];
-      for (size_t I = Condition.FirstToken; I < Condition.EndToken; ++I)
-        if (const StringRef Word = File[I].Text;
-            (Word.contains("CUDA") && Word.contains("_VER")) ||
-            Word.starts_with("__HIP"))
-          return true;
-    }
+       Branch = File.branches()[Branch].Parent) {
+    const std::vector<unsigned> &Conditions =
+        File.branches()[Branch].Conditions;
+    for (const unsigned Index : Conditions)
+      if (selectsAnotherToolkit(File, File.directives()[Index],
+                                Index != Conditions.back()))
+        return true;
+  }
   return false;
 }
 
@@ -57,6 +80,8 @@ public:
         readUsesOf(Known);
     forEach("textureReference", &HiddenCodeReader::readBaseClass);
     forEach("surfaceReference", &HiddenCodeReader::readBaseClass);
+    for (const Texture &One : Parts.Textures)
+      readUsesOf(One);
     for (const StringRef Function : legacyFunctionNames()) {
       forEach(Function, &HiddenCodeReader::readCall);
       forEach(Function.substr(StringRef("cuda").size()),
@@ -122,6 +147,56 @@ private:
     if (const std::optional<bool> IsSlot =
             readUseOfType(Found, *Close + 1, Node))
       replace(Node, Found, newTypeName(Found.token().Text, *IsSlot));
+  }
+
+  void readUsesOf(const Texture &One) {
+    const ProjectFile *Home = Sources.find(One.Where.File);
+    for (const Spelling &Found : Sources.hiddenSpellings(One.Name))
+      if (Home && !Found.WasSeen && Found.File->IsAnalysed &&
+          !Found.isMember() && Home->sharesUnitWith(*Found.File)) {
+        readField(One, Found);
+        if (One.IsMember)
+          readMemberFetch(One, Found);
+      }
+  }
+
+  void insert(const NodeId &Node, const Spelling &Near, unsigned Offset,
+              StringRef Text, Rank Order) {
+    Parts.Edits.push_back(
+        {Node, When::Always, {Near.File->Path, Offset}, 0, Text.str(), Order});
+  }
+
+  /// A field that is a whole argument may be going to `printf`.
+  void readField(const Texture &One, const Spelling &Found) {
+    const TokenizedFile &File = Found.File->tokens();
+    size_t Last = Found.Index + 2;
+    if (Found.token(1).Kind != tok::period ||
+        Found.token(-1).Kind != tok::comma)
+      return;
+    if (File[Last + 1].Kind == tok::l_square)
+      Last = File.closing(Last + 1).value_or(Last);
+    else if (File[Last + 1].Kind == tok::period)
+      Last += 2;
+    else if (File[Last].Text == "channelDesc")
+      return;
+    if (File[Last + 1].Kind == tok::comma ||
+        File[Last + 1].Kind == tok::r_paren)
+      insert(One.Id, Found, File[Last].end(), ".get()", Rank::Closing);
+  }
+
+  void readMemberFetch(const Texture &One, const Spelling &Found) {
+    const TokenizedFile &File = Found.File->tokens();
+    size_t First = Found.Index;
+    while (!llvm::is_contained({tok::l_paren, tok::semi, tok::eof},
+                               File[First - 1].Kind))
+      --First;
+    if (Found.token(1).Kind != tok::comma ||
+        !File[First - 2].Text.starts_with("tex") ||
+        !isAccessName(File[First - 2].Text) ||
+        (First != Found.Index && Found.token(-1).Kind != tok::coloncolon))
+      return;
+    insert(One.Id, Found, File[First].Offset, "decltype(", Rank::Opening);
+    insert(One.Id, Found, Found.token().end(), ")::slot()", Rank::Closing);
   }
 
   void readUsesOf(const Alias &Known) {
@@ -272,6 +347,8 @@ private:
     const NodeId Node = "type@" + Found.place().key();
     const StringRef Name = newTypeName(Found.token().Text);
     linkIndirectly(Node, *Found.File);
+    if (Found.token(1).Kind == tok::amp || Found.token(2).Kind == tok::amp)
+      Parts.Untyped.push_back(Node);
     if (Found.token(-1).Text != "struct" || Found.token(1).Kind != tok::semi)
       return replace(Node, Found, Name);
     const unsigned Begin = Found.token(-1).Offset;
@@ -289,7 +366,7 @@ private:
     const TokenizedFile &File = Found.File->tokens();
     const std::optional<size_t> Close = File.closing(Found.Index + 1);
     if (Found.token(1).Kind != tok::l_paren || !Close ||
-        Found.token(-1).Text == "cudaError_t" || Found.File->HasOwnTemplates)
+        Found.token(-1).Text == "cudaError_t")
       return false;
     bool NamesTexture = false;
     for (size_t I = Found.Index + 2; I < *Close; ++I)
@@ -304,7 +381,8 @@ private:
       const ProjectFile *Home = Sources.find(Other.Where.File);
       return Home && Home->sharesUnitWith(*Found.File);
     };
-    if (isForAnotherToolkit(Found) || llvm::none_of(Parts.Edits, IsNear))
+    if (isForAnotherToolkit(Found) || Found.File->HasOwnTemplates ||
+        llvm::none_of(Parts.Edits, IsNear))
       return false;
     linkIndirectly(Node, *Found.File);
     return true;

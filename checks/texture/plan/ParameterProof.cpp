@@ -131,10 +131,14 @@ private:
       const size_t AddedToOther =
           Found == Needs.end() ? 0 : Found->second.size();
       const bool DidOverlap = aritiesOverlap(Changed, 0, Other, 0);
-      if (Other.IsClose &&
-          (DidOverlap ? AddedToOther == 0
-                      : aritiesOverlap(Changed, Added, Other, AddedToOther)))
-        return Reason{Changed.Where, Name + ", which reads it, is overloaded"};
+      if (DidOverlap ? AddedToOther == 0
+                     : Other.IsClose &&
+                           aritiesOverlap(Changed, Added, Other, AddedToOther))
+        return Reason{
+            Changed.Where,
+            Name + (Other.IsClose
+                        ? ", which reads it, is overloaded"
+                        : ", which reads it, has a namesake in another class")};
     }
     if (std::optional<Reason> Why = findUnseenCaller(Node))
       return Why;

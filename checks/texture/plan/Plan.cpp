@@ -39,6 +39,7 @@ Rewrite merge(ArrayRef<UnitFacts> Units) {
     llvm::append_range(All.Links, Facts.Parts.Links);
     llvm::append_range(All.Restrictions, Facts.Parts.Restrictions);
     llvm::append_range(All.Edits, Facts.Parts.Edits);
+    llvm::append_range(All.Untyped, Facts.Parts.Untyped);
     llvm::append_range(All.LegacyCalls, Facts.Parts.LegacyCalls);
   }
   for (Texture &One : All.Textures) {
@@ -70,6 +71,8 @@ public:
       Decided.add(One);
     for (const Texture &One : Parts.Textures)
       checkPermission(One.Id, One.Where);
+
+    checkParameterEdits();
 
     const CallGraph Graph(Sources);
     const TextureNeeds Needs =
@@ -109,12 +112,37 @@ private:
                       {Where, "a line that would have to change is silenced"}});
   }
 
+  /// A fetch in a header may have another type in each unit.
+  void checkParameterEdits() {
+    std::map<std::pair<Place, Rank>, const Edit *> First;
+    for (const Edit &One : Parts.Edits) {
+      if (One.Condition != When::Parameter || One.Length != 0)
+        continue;
+      const Edit &Other =
+          *First.try_emplace({One.Where, One.Order}, &One).first->second;
+      if (Other.Text != One.Text)
+        for (const NodeId &Node : {One.Node, Other.Node})
+          Decided.add(
+              Restriction{Node,
+                          Limit::SlotOnly,
+                          {One.Where, "its texel type differs between files"}});
+    }
+  }
+
   /// Keeps each edit of the chosen forms once, and blocks those that clash.
   void chooseEdits() {
     std::vector<Edit> &Edits = Parts.Edits;
+    std::set<unsigned> Announced;
+    for (const NodeId &Node : Parts.Untyped)
+      Announced.insert(Decided.groupOf(Node));
     llvm::erase_if(Edits, [&](const Edit &One) {
-      return One.Condition ==
-             (Decided.whySlot(One.Node) ? When::Parameter : When::Slot);
+      if (!Decided.whySlot(One.Node))
+        return One.Condition != When::Always &&
+               One.Condition != When::Parameter;
+      return One.Condition == When::Parameter ||
+             One.Condition == (Announced.count(Decided.groupOf(One.Node))
+                                   ? When::QuietSlot
+                                   : When::AnnouncedSlot);
     });
     llvm::sort(Edits, [](const Edit &A, const Edit &B) {
       return precedes(A, B) || (!precedes(B, A) && A.Node < B.Node);

@@ -75,7 +75,7 @@ private:
     Object *object;
   };
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::unordered_map<unsigned long long, Loan> loans_;
   /// Each shared library may have a registry, and their tickets must differ.
   unsigned long long lastTicket_ =

@@ -109,7 +109,7 @@ private:
     const size_t left = bytesLeft(item) / sizeof(T);
     if (left == 0 || misalignment(item, texelBytes) != 0 ||
         (wanted > left && excess == Excess::refused))
-      return refuse(cudaErrorInvalidValue);
+      return detail::refuse(cudaErrorInvalidValue);
     const size_t count = wanted < left ? wanted : left;
     end = item + count;
     isOnHost = isHostReadable(item);
@@ -117,7 +117,7 @@ private:
     const size_t skipped = reinterpret_cast<size_t>(item) % context->alignment;
     texel = static_cast<unsigned>(skipped / texelBytes);
     Recipe recipe;
-    zero(recipe);
+    detail::zero(recipe);
     recipe.resource.resType = cudaResourceTypeLinear;
     auto &linear = recipe.resource.res.linear;
     linear.devPtr =

@@ -12,7 +12,7 @@ template <class Request>
 cudaError_t bindTexture(const TextureReference *reference,
                         const Request &request) {
   return reference ? Untyped::of(reference).bind(request)
-                   : refuse(cudaErrorInvalidTexture);
+                   : detail::refuse(cudaErrorInvalidTexture);
 }
 
 /// The C forms pass their format by pointer.
@@ -20,7 +20,7 @@ template <class Request>
 cudaError_t bindWithFormat(const TextureReference *reference,
                            const Request &request) {
   return request.format ? bindTexture(reference, request)
-                        : refuse(cudaErrorInvalidChannelDescriptor);
+                        : detail::refuse(cudaErrorInvalidChannelDescriptor);
 }
 
 template <class Reference>
@@ -29,12 +29,16 @@ cudaError_t findReference(const Reference **found, const void *symbol,
   if (!StateRegistry::instance().knows(symbol))
     return ifUnknown;
   if (!found)
-    return refuse(cudaErrorInvalidValue);
+    return detail::refuse(cudaErrorInvalidValue);
   *found = static_cast<const Reference *>(symbol);
   return cudaSuccess;
 }
 
 } // namespace detail
+
+// Argument-dependent lookup does not look here, so a program's own `unbind`
+// keeps its calls.
+namespace functions {
 
 inline cudaError_t bind(size_t *offset, const TextureReference *reference,
                         const void *pointer,
@@ -48,14 +52,14 @@ template <class Texel, int Shape, cudaTextureReadMode Mode>
 cudaError_t bind(size_t *offset, const Texture<Texel, Shape, Mode> &reference,
                  const void *pointer, const cudaChannelFormatDesc &format,
                  size_t size = UINT_MAX) {
-  return cufetch::bind(offset, &reference, pointer, &format, size);
+  return functions::bind(offset, &reference, pointer, &format, size);
 }
 
 template <class Texel, int Shape, cudaTextureReadMode Mode>
 cudaError_t bind(size_t *offset, const Texture<Texel, Shape, Mode> &reference,
                  const void *pointer, size_t size = UINT_MAX) {
-  return cufetch::bind(offset, &reference, pointer, &reference.channelDesc,
-                       size);
+  return functions::bind(offset, &reference, pointer, &reference.channelDesc,
+                         size);
 }
 
 inline cudaError_t bind2D(size_t *offset, const TextureReference *reference,
@@ -71,15 +75,16 @@ template <class Texel, int Shape, cudaTextureReadMode Mode>
 cudaError_t bind2D(size_t *offset, const Texture<Texel, Shape, Mode> &reference,
                    const void *pointer, const cudaChannelFormatDesc &format,
                    size_t width, size_t height, size_t pitch) {
-  return bind2D(offset, &reference, pointer, &format, width, height, pitch);
+  return functions::bind2D(offset, &reference, pointer, &format, width, height,
+                           pitch);
 }
 
 template <class Texel, int Shape, cudaTextureReadMode Mode>
 cudaError_t bind2D(size_t *offset, const Texture<Texel, Shape, Mode> &reference,
                    const void *pointer, size_t width, size_t height,
                    size_t pitch) {
-  return bind2D(offset, &reference, pointer, &reference.channelDesc, width,
-                height, pitch);
+  return functions::bind2D(offset, &reference, pointer, &reference.channelDesc,
+                           width, height, pitch);
 }
 
 inline cudaError_t bindToArray(const TextureReference *reference,
@@ -92,7 +97,7 @@ template <class Texel, int Shape, cudaTextureReadMode Mode>
 cudaError_t bindToArray(const Texture<Texel, Shape, Mode> &reference,
                         cudaArray_const_t array,
                         const cudaChannelFormatDesc &format) {
-  return bindToArray(&reference, array, &format);
+  return functions::bindToArray(&reference, array, &format);
 }
 
 template <class Texel, int Shape, cudaTextureReadMode Mode>
@@ -112,7 +117,7 @@ template <class Texel, int Shape, cudaTextureReadMode Mode>
 cudaError_t bindToMipmappedArray(const Texture<Texel, Shape, Mode> &reference,
                                  cudaMipmappedArray_const_t levels,
                                  const cudaChannelFormatDesc &format) {
-  return bindToMipmappedArray(&reference, levels, &format);
+  return functions::bindToMipmappedArray(&reference, levels, &format);
 }
 
 template <class Texel, int Shape, cudaTextureReadMode Mode>
@@ -135,7 +140,7 @@ template <class Texel, int Shape>
 cudaError_t bindSurfaceToArray(
     const Surface<Texel, Shape> &reference, cudaArray_const_t array,
     const cudaChannelFormatDesc &format = cudaChannelFormatDesc()) {
-  return bindSurfaceToArray(&reference, array, &format);
+  return functions::bindSurfaceToArray(&reference, array, &format);
 }
 
 inline cudaError_t unbind(const TextureReference *reference) {
@@ -145,7 +150,7 @@ inline cudaError_t unbind(const TextureReference *reference) {
 
 template <class Texel, int Shape, cudaTextureReadMode Mode>
 cudaError_t unbind(const Texture<Texel, Shape, Mode> &reference) {
-  return unbind(&reference);
+  return functions::unbind(&reference);
 }
 
 inline cudaError_t alignmentOffset(size_t *offset,
@@ -157,7 +162,7 @@ inline cudaError_t alignmentOffset(size_t *offset,
 template <class Texel, int Shape, cudaTextureReadMode Mode>
 cudaError_t alignmentOffset(size_t *offset,
                             const Texture<Texel, Shape, Mode> &reference) {
-  return alignmentOffset(offset, &reference);
+  return functions::alignmentOffset(offset, &reference);
 }
 
 inline cudaError_t getTextureReference(const TextureReference **found,
@@ -169,5 +174,9 @@ inline cudaError_t getSurfaceReference(const SurfaceReference **found,
                                        const void *symbol) {
   return detail::findReference(found, symbol, cudaErrorInvalidSurface);
 }
+
+} // namespace functions
+
+using namespace functions;
 
 } // namespace cufetch

@@ -14,7 +14,7 @@ enum : unsigned long long { poisonedHandle = ~0ULL };
 /// Settings that a bind accepts and a launch does not.
 inline bool isUsable(const cudaTextureDesc &sampler,
                      const cudaChannelFormatDesc &format) {
-  if (!isInteger(format))
+  if (!detail::isInteger(format))
     return true;
   return sampler.readMode == cudaReadModeElementType
              ? sampler.filterMode != cudaFilterModeLinear
@@ -28,7 +28,9 @@ public:
 
   Context &context() const { return *context_; }
   bool isBound() const { return isBound_; }
-  bool hasOffset() const { return isBound_ && !isArray(resource_.description); }
+  bool hasOffset() const {
+    return isBound_ && !detail::isArray(resource_.description);
+  }
   size_t offset() const { return resource_.offset; }
   void unbind() { isBound_ = false; }
 
@@ -43,7 +45,7 @@ public:
 
   /// Brings the object up to date with sampler fields written since the bind.
   cudaError_t resample(const cudaTextureDesc &sampler) {
-    if (isBound_ && isArray(resource_.description) && !isArrayAlive())
+    if (isBound_ && detail::isArray(resource_.description) && !isArrayAlive())
       isBound_ = false;
     return isBound_ ? adopt(resource_, sampler) : cudaSuccess;
   }
@@ -59,7 +61,7 @@ public:
       if (cudaCreateTextureObject(&none, &resource_.description, &sampler,
                                   nullptr) == cudaSuccess) {
         static_cast<void>(cudaDestroyTextureObject(none));
-        refuse(cudaErrorInvalidValue);
+        detail::refuse(cudaErrorInvalidValue);
       }
       return 0;
     }
@@ -77,8 +79,9 @@ public:
     const unsigned long long handle =
         wanted ? wanted->handle
                : static_cast<unsigned long long>(poisonedHandle);
+    symbol_.onHost = symbol;
     if (const cudaError_t error =
-            context_->slots.write(context_->handle, store, symbol, handle))
+            context_->slots.write(context_->handle, store, symbol_, handle))
       return error;
     hold(published_, wanted);
     hasPublished_ = true;
@@ -95,9 +98,10 @@ private:
   };
 
   cudaError_t adopt(const Resource &resource, const cudaTextureDesc &sampler) {
-    const bool usable = isSurface_ || isUsable(sampler, resource.format);
+    const bool usable =
+        isSurface_ || detail::isUsable(sampler, resource.format);
     Recipe recipe;
-    zero(recipe);
+    detail::zero(recipe);
     std::memcpy(&recipe.resource, &resource.description,
                 sizeof recipe.resource);
     // Unusable settings may yet be corrected. An object with plain ones checks
@@ -132,16 +136,16 @@ private:
     for (Loan &loan : loans_)
       if (loan.thread == &identity)
         return loan.object;
-    loans_.push_back(Loan{&identity, nullptr});
-    return loans_.back().object;
+    return loans_.add(Loan{&identity, nullptr}).object;
   }
 
   Context *context_;
   bool isSurface_;
   Resource resource_;
+  Symbol symbol_ = Symbol();
   bool isBound_ = false, isUsable_ = false, hasPublished_ = false;
   Object *object_ = nullptr, *published_ = nullptr;
-  std::vector<Loan> loans_;
+  List<Loan> loans_;
 };
 
 } // namespace detail

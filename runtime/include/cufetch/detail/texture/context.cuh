@@ -9,8 +9,6 @@
 namespace cufetch {
 namespace detail {
 
-typedef std::lock_guard<std::mutex> Lock;
-
 struct Context {
   /// A reset keeps the handle and changes the id.
   void *handle = nullptr;
@@ -22,7 +20,7 @@ struct Context {
   void *sentinel = nullptr;
 
   /// Guards what follows, and the holder counts of the objects.
-  std::mutex mutex;
+  Mutex mutex;
   bool isGone = false;
   ObjectPool objects;
   SlotWriter slots;
@@ -52,7 +50,7 @@ public:
   /// The calling thread's context, which is started if need be.
   cudaError_t current(Context *&context) {
     if (driver().status)
-      return refuse(driver().status);
+      return detail::refuse(driver().status);
     const Lock lock(mutex_);
     if ((context = find()) != nullptr)
       return cudaSuccess;
@@ -74,9 +72,8 @@ private:
       const Lock lock(context->mutex);
       context->isGone = true;
       context->objects.forget();
-      gone_.push_back(context);
-      alive_[i] = alive_.back();
-      alive_.pop_back();
+      gone_.add(context);
+      alive_.removeAt(i);
       break;
     }
     return nullptr;
@@ -103,13 +100,13 @@ private:
     context->pitchAlignment = static_cast<size_t>(pitchAlignment);
     context->sentinel = sentinel;
     context->readId(context->id);
-    alive_.push_back(context);
+    alive_.add(context);
     return cudaSuccess;
   }
 
-  std::mutex mutex_;
+  Mutex mutex_;
   /// Bindings may still point to a context that is gone.
-  std::vector<Context *> alive_, gone_;
+  List<Context *> alive_, gone_;
 };
 
 } // namespace detail

@@ -22,6 +22,8 @@ struct Driver {
   int (*getPointerAttribute)(void *value, int attribute,
                              unsigned long long address);
   int (*getTextureResource)(void *description, cudaTextureObject_t object);
+  int (*writeValue)(cudaStream_t stream, unsigned long long address,
+                    unsigned long long value, unsigned flags);
   /// Why the driver cannot be used at all.
   cudaError_t status;
 };
@@ -41,6 +43,7 @@ public:
     loader.find(calls.getPointerAttribute, "cuPointerGetAttribute", 11000);
     loader.find(calls.getTextureResource, "cuTexObjectGetResourceDesc", 11000);
     loader.find(calls.getContextId, "cuCtxGetId", 12000);
+    loader.find(calls.writeValue, "cuStreamWriteValue64", 12000);
     loader.find(calls.recordContextEvent, "cuCtxRecordEvent", 12050);
     loader.find(calls.waitContextEvent, "cuCtxWaitEvent", 12050);
     return calls;

@@ -3,6 +3,7 @@
 // and destroys unused ones only after the work that could read them has ended.
 #pragma once
 
+#include "containers.cuh"
 #include "driver.cuh"
 
 namespace cufetch {
@@ -48,7 +49,8 @@ public:
 
   cudaError_t obtain(const Recipe &recipe, bool isSurface, Object *&object) {
     // An array's handle may have been freed and reused, so it is never shared.
-    Object **bucket = isArray(recipe.resource) ? nullptr : bucketOf(recipe);
+    Object **bucket =
+        detail::isArray(recipe.resource) ? nullptr : bucketOf(recipe);
     for (object = bucket ? *bucket : nullptr; object;
          object = object->nextInBucket)
       if (isSame(object->recipe, recipe))
@@ -61,7 +63,7 @@ public:
     std::memcpy(&object->recipe, &recipe, sizeof recipe);
     object->handle = handle;
     object->isSurface = isSurface;
-    live_.push_back(object);
+    live_.add(object);
     link(object);
     ++madeSinceSweep_;
     return cudaSuccess;
@@ -72,22 +74,24 @@ public:
     if (madeSinceSweep_ < made)
       return cudaSuccess;
     const cudaError_t error =
-        isFenced_ ? cudaEventSynchronize(fence_)
-                  : (retired_.empty() ? cudaSuccess : cudaDeviceSynchronize());
+        isFenced_
+            ? cudaEventSynchronize(fence_)
+            : (retired_.size() == 0 ? cudaSuccess : cudaDeviceSynchronize());
     if (error)
       return error;
     for (Object *object : retired_)
       destroy(object);
     retired_.clear();
 
-    std::vector<Object *> held;
-    buckets_.assign(buckets_.size(), nullptr);
+    List<Object *> held;
+    for (Object *&bucket : buckets_)
+      bucket = nullptr;
     for (Object *object : live_) {
-      (object->holders ? held : retired_).push_back(object);
+      (object->holders ? held : retired_).add(object);
       if (object->holders)
         link(object);
     }
-    live_.swap(held);
+    live_ = static_cast<List<Object *> &&>(held);
     madeSinceSweep_ = 0;
 
     isFenced_ =
@@ -136,8 +140,8 @@ private:
   }
 
   Object **bucketOf(const Recipe &recipe) {
-    if (buckets_.empty())
-      buckets_.resize(sweepInterval);
+    while (buckets_.size() < sweepInterval)
+      buckets_.add(nullptr);
     // Both kinds of linear memory start with their pointer.
     const unsigned long long address =
         reinterpret_cast<size_t>(recipe.resource.res.linear.devPtr);
@@ -148,14 +152,14 @@ private:
   }
 
   void link(Object *object) {
-    if (isArray(object->recipe.resource))
+    if (detail::isArray(object->recipe.resource))
       return;
     Object **bucket = bucketOf(object->recipe);
     object->nextInBucket = *bucket;
     *bucket = object;
   }
 
-  std::vector<Object *> live_, retired_, buckets_;
+  List<Object *> live_, retired_, buckets_;
   size_t madeSinceSweep_ = 0;
   /// When set, `fence_` follows all the work that may read `retired_`.
   bool isFenced_ = false;

@@ -9,7 +9,7 @@ namespace cufetch {
 namespace detail {
 
 struct Resource {
-  Resource() { zero(description); }
+  Resource() { detail::zero(description); }
   cudaResourceDesc description;
   /// The format of the texels in memory.
   cudaChannelFormatDesc format = cudaChannelFormatDesc();
@@ -38,18 +38,18 @@ inline bool isValid(const cudaChannelFormatDesc &format) {
   if (!hasEqualChannels)
     return false;
   if (bits == 16 || bits == 32)
-    return isInteger(format) || format.f == cudaChannelFormatKindFloat;
-  return bits == 8 && isInteger(format);
+    return detail::isInteger(format) || format.f == cudaChannelFormatKindFloat;
+  return bits == 8 && detail::isInteger(format);
 }
 
 /// Whether memory of format `stored` may be read as `declared`.
 inline cudaError_t checkFit(const cudaChannelFormatDesc &declared,
                             const cudaChannelFormatDesc &stored) {
-  if (!isValid(declared) || !isValid(stored))
+  if (!detail::isValid(declared) || !detail::isValid(stored))
     return cudaErrorInvalidChannelDescriptor;
   const bool widensHalf =
       stored.f == cudaChannelFormatKindFloat && stored.x == 16;
-  return channelCount(declared) == channelCount(stored) &&
+  return detail::channelCount(declared) == detail::channelCount(stored) &&
                  declared.f == stored.f &&
                  (declared.x == stored.x || widensHalf)
              ? cudaSuccess
@@ -93,7 +93,7 @@ struct LinearRequest {
     if (const cudaError_t error =
             findExtent(context, pointer, offset, resource, extent))
       return error;
-    if (!isValid(*format))
+    if (!detail::isValid(*format))
       return cudaErrorInvalidChannelDescriptor;
 
     resource.description.resType = cudaResourceTypeLinear;
@@ -103,7 +103,8 @@ struct LinearRequest {
     linear.sizeInBytes =
         resource.offset + (bytes < extent.bytesLeft ? bytes : extent.bytesLeft);
     linear.desc = resource.format = *format;
-    return checkWidth(context, linear.sizeInBytes / texelBytes(*format));
+    return checkWidth(context,
+                      linear.sizeInBytes / detail::texelBytes(*format));
   }
 
   cudaError_t checkWidth(const Context &context, size_t texels) const {
@@ -132,7 +133,7 @@ struct PitchedRequest {
     const size_t excess = pitch % context.pitchAlignment;
     const size_t padded =
         excess ? pitch - excess + context.pitchAlignment : pitch;
-    if ((excess && height != 1) || width * texelBytes(*format) > padded)
+    if ((excess && height != 1) || width * detail::texelBytes(*format) > padded)
       return cudaErrorInvalidValue;
 
     resource.description.resType = cudaResourceTypePitch2D;
@@ -154,7 +155,7 @@ inline cudaError_t readArrayFormat(cudaArray_const_t array,
     return error;
   if (!format)
     return cudaSuccess;
-  const cudaError_t error = checkFit(*format, resource.format);
+  const cudaError_t error = detail::checkFit(*format, resource.format);
   return !error && format->x != resource.format.x ? cudaErrorInvalidValue
                                                   : error;
 }
@@ -166,7 +167,7 @@ struct ArrayRequest {
   cudaError_t describe(const Context &, Resource &resource) const {
     resource.description.resType = cudaResourceTypeArray;
     resource.description.res.array.array = const_cast<cudaArray_t>(array);
-    return readArrayFormat(array, format, resource);
+    return detail::readArrayFormat(array, format, resource);
   }
 };
 
@@ -196,7 +197,7 @@ struct MipmappedRequest {
         const_cast<cudaMipmappedArray_t>(levels);
     cudaArray_t first = nullptr;
     const cudaError_t error = cudaGetMipmappedArrayLevel(&first, levels, 0);
-    return error ? error : readArrayFormat(first, format, resource);
+    return error ? error : detail::readArrayFormat(first, format, resource);
   }
 };
 

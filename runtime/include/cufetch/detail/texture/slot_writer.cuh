@@ -8,20 +8,35 @@
 namespace cufetch {
 namespace detail {
 
+struct Symbol {
+  const void *onHost;
+  /// Null until it has been looked up.
+  void *onDevice;
+};
+
 /// Queues the write of `handle` to the slot that `symbol` names.
-typedef cudaError_t (*SlotStore)(const void *symbol, unsigned long long handle,
+typedef cudaError_t (*SlotStore)(Symbol &symbol, unsigned long long handle,
                                  cudaStream_t stream);
 
-inline cudaError_t storeToSymbol(const void *symbol, unsigned long long handle,
+inline cudaError_t storeToSymbol(Symbol &symbol, unsigned long long handle,
                                  cudaStream_t stream) {
+  if (!symbol.onDevice)
+    if (const cudaError_t error =
+            cudaGetSymbolAddress(&symbol.onDevice, symbol.onHost))
+      return error;
+  // A stream's own write is quicker than a copy, but not every card has it.
+  if (driver().writeValue &&
+      driver().writeValue(stream, reinterpret_cast<size_t>(symbol.onDevice),
+                          handle, 0) == 0)
+    return cudaSuccess;
   // A copy from pageable memory has read its source when the call returns.
-  return cudaMemcpyToSymbolAsync(symbol, &handle, sizeof handle, 0,
+  return cudaMemcpyToSymbolAsync(symbol.onHost, &handle, sizeof handle, 0,
                                  cudaMemcpyHostToDevice, stream);
 }
 
 class SlotWriter {
 public:
-  cudaError_t write(void *context, SlotStore store, const void *symbol,
+  cudaError_t write(void *context, SlotStore store, Symbol &symbol,
                     unsigned long long handle) {
     cudaError_t error = open();
     if (!error)

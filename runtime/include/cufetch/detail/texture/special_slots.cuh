@@ -11,7 +11,7 @@ namespace detail {
 struct SlotDefaults {
   template <class Slot, class... Arguments>
   explicit SlotDefaults(Slot &target, Arguments... arguments) {
-    configure(*&target, arguments...);
+    detail::configure(*&target, arguments...);
   }
 };
 
@@ -47,7 +47,7 @@ public:
 private:
   void attach() { detail::Untyped::of(&*this).storeWith(store); }
 
-  static cudaError_t store(const void *, unsigned long long handle,
+  static cudaError_t store(detail::Symbol &, unsigned long long handle,
                            cudaStream_t stream) {
     void *arguments[] = {&handle};
     void (*const kernel)(unsigned long long) = detail::storeMember<MemberSlot>;

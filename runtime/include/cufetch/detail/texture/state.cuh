@@ -18,7 +18,7 @@ class State {
 public:
   /// `symbol` is the address of the program's variable.
   explicit State(const void *symbol) : symbol_(symbol) {
-    zero(settings_);
+    detail::zero(settings_);
     for (cudaTextureAddressMode &mode : settings_.sampler.addressMode)
       mode = cudaAddressModeClamp;
   }
@@ -62,8 +62,8 @@ public:
     ++revision_;
     // No code of ours runs at the launch of a kernel that reads a slot.
     if (store_)
-      for (Binding &binding : bindings_)
-        republish(binding);
+      for (Binding *binding : bindings_)
+        republish(*binding);
   }
 
   /// The format matters only at a bind, so writes to it need not be seen.
@@ -78,9 +78,9 @@ public:
     cudaError_t error = isDeclared_ ? request.describe(*context, resource)
                                     : cudaErrorInvalidTexture;
     if (!error && !isSurface_)
-      error = checkFit(settings_.format, resource.format);
+      error = detail::checkFit(settings_.format, resource.format);
     if (error)
-      return cudaPeekAtLastError() == error ? error : refuse(error);
+      return cudaPeekAtLastError() == error ? error : detail::refuse(error);
 
     Binding &binding = bindingIn(*context);
     const Lock contextLock(binding.context().mutex);
@@ -110,9 +110,9 @@ public:
     const Lock lock(mutex_);
     const Binding &binding = bindingIn(*context);
     if (!binding.hasOffset())
-      return refuse(cudaErrorInvalidTextureBinding);
+      return detail::refuse(cudaErrorInvalidTextureBinding);
     if (!offset)
-      return refuse(cudaErrorInvalidValue);
+      return detail::refuse(cudaErrorInvalidValue);
     *offset = binding.offset();
     return cudaSuccess;
   }
@@ -136,14 +136,13 @@ private:
 
   Binding &bindingIn(Context &context) {
     // Each shared library may have a registry of its own, so compare the ids.
-    for (Binding &binding : bindings_)
-      if (binding.context().handle == context.handle) {
-        if (binding.context().id != context.id)
-          binding = Binding(context, isSurface_);
-        return binding;
+    for (Binding *binding : bindings_)
+      if (binding->context().handle == context.handle) {
+        if (binding->context().id != context.id)
+          *binding = Binding(context, isSurface_);
+        return *binding;
       }
-    bindings_.push_back(Binding(context, isSurface_));
-    return bindings_.back();
+    return *bindings_.add(new Binding(context, isSurface_));
   }
 
   cudaError_t refresh(Binding &binding) {
@@ -175,12 +174,12 @@ private:
 
   const void *symbol_;
   /// Taken before any context's mutex.
-  std::mutex mutex_;
+  Mutex mutex_;
   Settings settings_;
   unsigned long long revision_ = 0;
   bool isDeclared_ = false, isSurface_ = false;
   SlotStore store_ = storeToSymbol;
-  std::vector<Binding> bindings_;
+  List<Binding *> bindings_;
 };
 
 /// The storage of a texture variable. A `__constant__` variable has one copy on
@@ -203,7 +202,7 @@ public:
     State *&state = static_cast<Cell *>(const_cast<void *>(address))->hostState;
     if (!state) {
       state = new State(address);
-      states_.push_back(state);
+      states_.add(state);
     }
     return *state;
   }
@@ -217,8 +216,8 @@ public:
   }
 
 private:
-  std::mutex mutex_;
-  std::vector<State *> states_;
+  Mutex mutex_;
+  List<State *> states_;
 };
 
 } // namespace detail

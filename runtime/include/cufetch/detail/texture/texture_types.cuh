@@ -56,7 +56,7 @@ inline void configure(TextureReference &reference, int normalized,
                       cudaTextureFilterMode filter,
                       cudaTextureAddressMode address,
                       const cudaChannelFormatDesc &format) {
-  configure(reference, normalized, filter, address);
+  detail::configure(reference, normalized, filter, address);
   reference.channelDesc = format;
 }
 } // namespace detail
