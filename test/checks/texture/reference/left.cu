@@ -38,6 +38,6 @@ void releaseToo() { cudaUnbindTexture(unreported); }
 // CHECK-NOT: unreported
 
 texture<float> aliased;
-const textureReference *any = &aliased;
+const textureReference *alias = &aliased;
 // CHECK: 'aliased' {{.*}} cannot be rewritten, like 'wiped'
 // CHECK: 9 findings: 9 to resolve by hand.

@@ -96,10 +96,8 @@ __global__ void neverLaunched(float *out) { *out = tex1Dfetch(exported, 0); }
 // WHY: 'exported' {{.*}} because 'neverLaunched', which reads it, may be used by a file
 
 extern texture<float> announced;
-texture<float> announced;
 // WHY: 'announced' {{.*}} because it is declared 'extern'
 // CHECK: {{^}}extern __constant__ cufetch::TextureSlot<float> announced;
-// CHECK: {{^}}__constant__ cufetch::TextureSlot<float> announced;
 
 #ifndef NO_CACHE
 texture<float> sometimes;
