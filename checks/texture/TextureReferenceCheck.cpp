@@ -100,9 +100,11 @@ void TextureReferenceCheck::planAlone(UnitFacts Facts, SourceManager &SM) {
   std::map<unsigned, bool> IsOffered;
   std::vector<const Group *> Offered;
   for (const Finding &Found : Planned.Findings)
-    if (Found.Result != Outcome::Left && !IsOffered.count(Found.Fix) &&
-        (IsOffered[Found.Fix] = IsLocal(Found)))
-      Offered.push_back(&Planned.Groups.at(Found.Fix));
+    if (Found.Result != Outcome::Left && !IsOffered.count(Found.Fix)) {
+      IsOffered[Found.Fix] = IsLocal(Found);
+      if (IsOffered[Found.Fix])
+        Offered.push_back(&Planned.Groups.at(Found.Fix));
+    }
 
   for (const Finding &Found : Planned.Findings) {
     const bool HasFix = Found.Result != Outcome::Left;
@@ -114,8 +116,8 @@ void TextureReferenceCheck::planAlone(UnitFacts Facts, SourceManager &SM) {
              replacementsFor(Sources, std::exchange(Offered, {}))) {
           const SourceLocation Begin = Places.locate(One.Where);
           Warning << FixItHint::CreateReplacement(
-              CharSourceRange::getCharRange(Begin,
-                                            Begin.getLocWithOffset(One.Length)),
+              CharSourceRange::getCharRange(
+                  Begin, Begin.getLocWithOffset(int(One.Length))),
               One.Text);
         }
     }

@@ -22,7 +22,7 @@ enum Form { reference, parameter, slot };
 
 template <Form Chosen>
 __global__ void copy(cudaTextureObject_t object, float *out) {
-  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  const int i = int(blockIdx.x * blockDim.x + threadIdx.x);
   out[i] = Chosen == reference   ? tex1Dfetch(line, i)
            : Chosen == parameter ? tex1Dfetch<float>(object, i)
                                  : tex1Dfetch(slotLine, i);
@@ -30,14 +30,16 @@ __global__ void copy(cudaTextureObject_t object, float *out) {
 
 template <Form Chosen>
 __global__ void blur(cudaTextureObject_t object, float *out, int side) {
-  const int x = blockIdx.x * blockDim.x + threadIdx.x;
-  const int y = blockIdx.y * blockDim.y + threadIdx.y;
+  const int x = int(blockIdx.x * blockDim.x + threadIdx.x);
+  const int y = int(blockIdx.y * blockDim.y + threadIdx.y);
   float sum = 0;
   for (int dy = -2; dy <= 2; ++dy)
-    for (int dx = -2; dx <= 2; ++dx)
-      sum += Chosen == reference   ? tex2D(plane, x + dx, y + dy)
-             : Chosen == parameter ? tex2D<float>(object, x + dx, y + dy)
-                                   : tex2D(slotPlane, x + dx, y + dy);
+    for (int dx = -2; dx <= 2; ++dx) {
+      const float u = float(x + dx), v = float(y + dy);
+      sum += Chosen == reference   ? tex2D(plane, u, v)
+             : Chosen == parameter ? tex2D<float>(object, u, v)
+                                   : tex2D(slotPlane, u, v);
+    }
   out[y * side + x] = sum;
 }
 
@@ -81,26 +83,28 @@ int main() {
   const auto input = [&](int step) { return in + step % 8 * bytes; };
   std::printf("%s\n", bench::device().name);
 
-  report("rebind and launch",
-         stepMicroseconds(
-             {[&](int step) {
-                bench::require(cudaBindTexture(0, line, input(step), bytes));
-                copy<reference><<<count / 256, 256>>>(0, out);
-              },
-              [&](int step) {
-                bench::require(
-                    cufetch::bind(0, parameterLine, input(step), bytes));
-                copy<parameter>
-                    <<<count / 256, 256>>>(parameterLine.object(), out);
-              },
-              [&](int step) {
-                bench::require(cufetch::bind(0, slotLine, input(step), bytes));
-                copy<slot><<<count / 256, 256>>>(0, out);
-              }}));
+  report(
+      "rebind and launch",
+      stepMicroseconds(
+          {[&](int step) {
+             bench::require(cudaBindTexture(nullptr, line, input(step), bytes));
+             copy<reference><<<count / 256, 256>>>(0, out);
+           },
+           [&](int step) {
+             bench::require(
+                 cufetch::bind(nullptr, parameterLine, input(step), bytes));
+             copy<parameter><<<count / 256, 256>>>(parameterLine.object(), out);
+           },
+           [&](int step) {
+             bench::require(
+                 cufetch::bind(nullptr, slotLine, input(step), bytes));
+             copy<slot><<<count / 256, 256>>>(0, out);
+           }}));
 
-  bench::require(cudaBindTexture2D(0, plane, in, side, side, pitch));
-  bench::require(cufetch::bind2D(0, parameterPlane, in, side, side, pitch));
-  bench::require(cufetch::bind2D(0, slotPlane, in, side, side, pitch));
+  bench::require(cudaBindTexture2D(nullptr, plane, in, side, side, pitch));
+  bench::require(
+      cufetch::bind2D(nullptr, parameterPlane, in, side, side, pitch));
+  bench::require(cufetch::bind2D(nullptr, slotPlane, in, side, side, pitch));
   const dim3 block(16, 16), grid(side / 16, side / 16);
   std::vector<double> times = bench::medianSeconds(
       {[&] { blur<reference><<<grid, block>>>(0, out, side); },

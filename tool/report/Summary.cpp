@@ -68,7 +68,7 @@ void Summary::print(llvm::raw_ostream &Out) const {
         " could not be analysed: correct the errors above, give missing "
         "flags after '--', or use --exclude.");
   if (Given.Requested == Action::Fix && NeedsRuntime &&
-      Given.VendorFolder.empty())
+      Given.VendorFolder.empty() && runtimeHeaders() != "/usr/include")
     Sentences.push_back("Build with -I" + runtimeHeaders());
   else if (Given.Requested == Action::Fix && !Given.VendorFolder.empty())
     Sentences.push_back("The runtime is in " +

@@ -80,11 +80,11 @@ __OLD_SIGNATURE cudaError_t(cudaGraphGetEdges)(cudaGraph_t __CALL_ONLY,
                                                cudaGraphNode_t *,
                                                cudaGraphNode_t *, size_t *);
 __OLD_SIGNATURE
-    cudaError_t(cudaGraphNodeGetDependencies)(cudaGraphNode_t __CALL_ONLY,
-                                              cudaGraphNode_t *, size_t *);
+cudaError_t(cudaGraphNodeGetDependencies)(cudaGraphNode_t __CALL_ONLY,
+                                          cudaGraphNode_t *, size_t *);
 __OLD_SIGNATURE
-    cudaError_t(cudaGraphNodeGetDependentNodes)(cudaGraphNode_t __CALL_ONLY,
-                                                cudaGraphNode_t *, size_t *);
+cudaError_t(cudaGraphNodeGetDependentNodes)(cudaGraphNode_t __CALL_ONLY,
+                                            cudaGraphNode_t *, size_t *);
 __OLD_SIGNATURE cudaError_t(cudaGraphAddDependencies)(cudaGraph_t __CALL_ONLY,
                                                       const cudaGraphNode_t *,
                                                       const cudaGraphNode_t *,

@@ -140,8 +140,8 @@ void DeclarationCollector::editGlobal(const VarDecl &Variable,
                  "it is declared in device memory");
   else
     Out.insertBefore(Node, When::Slot,
-                     Out.SM.getSpellingLoc(Begin).getLocWithOffset(
-                         storageOffset(File, File.indexAt(Offset)) - Offset),
+                     Out.SM.getSpellingLoc(Begin).getLocWithOffset(int(
+                         storageOffset(File, File.indexAt(Offset)) - Offset)),
                      SlotStorage, Rank::Storage);
   // nvcc gave each unit its own reference, even without `static`.
   if (Variable.getStorageClass() != SC_Static &&

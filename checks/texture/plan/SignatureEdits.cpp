@@ -47,7 +47,8 @@ std::vector<Edit> signatureEdits(const Project &Sources, const CallGraph &Graph,
   for (const auto &Entry : Needs) {
     const NodeId &Id = Entry.first;
     const auto Add = [&](const Place &Open, auto Spell) {
-      std::vector<std::string> Items;
+      SmallVector<std::string> Items;
+      Items.reserve(Entry.second.size());
       for (const size_t Index : Entry.second)
         Items.push_back(Spell(Textures[Index]));
       Edits.push_back(prepend(Sources, Id, Open, llvm::join(Items, ", ")));

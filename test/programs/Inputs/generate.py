@@ -63,7 +63,7 @@ BINDS = [
     ),
     (
         "void bind@(const textureReference *t, TEXEL *p) {\n"
-        "  TRY(cudaBindTextureKIND(0, t, p, &t->channelDesc, RANGE));\n}",
+        + "  TRY(cudaBindTextureKIND(0, t, p, &t->channelDesc, RANGE));\n}",
         "bind@(&NAME, data);",
     ),
 ]

@@ -5,6 +5,7 @@ import random
 import shlex
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 NOISE = [
@@ -54,7 +55,7 @@ def make_command(rng: random.Random, work: Path, index: int) -> tuple[list[str],
 
 def kept(arguments: list[str], work: Path) -> list[str]:
     found: list[str] = []
-    for before, word in zip(arguments, arguments[1:-1], strict=False):
+    for before, word in pairwise(arguments[:-1]):
         if word.startswith(str(work)):
             found += [before, word]
         elif word.startswith("-D") or "wrong" in word:

@@ -93,6 +93,7 @@ template <int Size, int Step, int Limit, int Bytes>
 CUFETCH_INLINE Words<Size> sliceAt(Words<Bytes> words, int offset) {
   CUFETCH_UNROLL
   for (int stride = 2; stride > 0; --stride)
+    // NOLINTNEXTLINE(misc-redundant-expression): false for some sizes only.
     if (4 * stride >= Step && 4 * stride < Limit) {
       const bool moves = (offset & 4 * stride) != 0;
       CUFETCH_UNROLL

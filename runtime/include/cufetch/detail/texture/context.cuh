@@ -52,11 +52,13 @@ public:
     if (driver().status)
       return detail::refuse(driver().status);
     const Lock lock(mutex_);
-    if ((context = find()) != nullptr)
+    context = find();
+    if (context)
       return cudaSuccess;
     if (const cudaError_t error = cudaFree(nullptr))
       return error;
-    return (context = find()) != nullptr ? cudaSuccess : add(context);
+    context = find();
+    return context ? cudaSuccess : add(context);
   }
 
 private:

@@ -66,15 +66,18 @@ private:
     void *address = nullptr;
 #if CUDART_VERSION >= 12000
     int (*lookUp)(const char *, void **, int, unsigned long long, void *);
-    std::memcpy(static_cast<void *>(&lookUp), &lookUp_, sizeof lookUp);
+    std::memcpy(static_cast<void *>(&lookUp),
+                static_cast<const void *>(&lookUp_), sizeof lookUp);
     const int error = lookUp(name, &address, version, 0, nullptr);
 #else
     int (*lookUp)(const char *, void **, int, unsigned long long);
-    std::memcpy(static_cast<void *>(&lookUp), &lookUp_, sizeof lookUp);
+    std::memcpy(static_cast<void *>(&lookUp),
+                static_cast<const void *>(&lookUp_), sizeof lookUp);
     const int error = lookUp(name, &address, version, 0);
 #endif
     if (error == 0)
-      std::memcpy(static_cast<void *>(&function), &address, sizeof function);
+      std::memcpy(static_cast<void *>(&function),
+                  static_cast<const void *>(&address), sizeof function);
   }
 
   void *lookUp_ = nullptr;

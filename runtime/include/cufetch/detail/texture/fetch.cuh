@@ -58,6 +58,7 @@ using Gathered =
 
 #define CUFETCH_LIST(...) __VA_ARGS__
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is a template's.
 #define CUFETCH_FETCH(name, shape, parameters, arguments)                      \
   template <class Texel, cudaTextureReadMode Mode>                             \
   __device__ __forceinline__                                                   \
@@ -67,6 +68,8 @@ using Gathered =
     return name<typename cufetch::detail::Fetched<Texel, Mode>::One>(          \
         slot.cell_.deviceHandle, CUFETCH_LIST arguments);                      \
   }
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define CUFETCH_FETCHES(shape, Gradient, parameters, arguments)                \
   CUFETCH_FETCH(tex##shape, shape, parameters, arguments)                      \

@@ -24,6 +24,9 @@ public:
   void operator&() const = delete;
 
 private:
+  friend Self;
+  FieldOperators() = default;
+
   const Self &self() const { return static_cast<const Self &>(*this); }
 };
 
