@@ -69,8 +69,8 @@ bool isFromToolkit(const Decl &Declaration) {
          llvm::is_contained({"cuda.h", "cuda_runtime.h", "cuda_runtime_api.h",
                              "texture_types.h", "surface_types.h",
                              "cuda_texture_types.h", "cuda_surface_types.h",
-                             "texture_fetch_functions.h",
-                             "surface_functions.h"},
+                             "texture_fetch_functions.h", "surface_functions.h",
+                             "__clang_cuda_texture_intrinsics.h"},
                             llvm::sys::path::filename(SM.getFilename(Loc)));
 }
 

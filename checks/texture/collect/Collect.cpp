@@ -189,14 +189,15 @@ private:
 
   /// The removed API itself, and the runtime that replaces it.
   bool isSkipped(const Decl &Declared) const {
-    if (!Declared.getDeclContext()->getRedeclContext()->isTranslationUnit())
+    const DeclContext *Scope = Declared.getDeclContext()->getRedeclContext();
+    if (!Scope->isFileContext())
       return false;
-    const auto *Namespace = dyn_cast<NamespaceDecl>(&Declared);
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(&Declared))
+      return Scope->isTranslationUnit() &&
+             (Namespace->getName() == "cufetch" ||
+              Namespace->getName() == "__cuda_tidy");
     return Declared.getLocation().isInvalid() ||
-           (Namespace && Namespace->getName() == "cufetch") ||
-           (!isa<NamespaceDecl, LinkageSpecDecl>(Declared) &&
-            isFromToolkit(Declared)) ||
-           (Namespace && Namespace->getName() == "__cuda_tidy");
+           (!isa<LinkageSpecDecl>(Declared) && isFromToolkit(Declared));
   }
 
   void visitName(const Expr &Use, const ValueDecl &Named, SourceLocation Name) {

@@ -3,6 +3,9 @@
 // RUN: FileCheck %s --strict-whitespace < main.cu
 // RUN: %nvcc -Werror all-warnings -std=c++11 -c main.cu
 // RUN: %again -- | grep 'No findings'
+// CUDA 11's own declarations give the same result.
+// RUN: mkdir old && grep -v '^ *//' %s > old/main.cu
+// RUN: %if cuda-11 %{ cuda-tidy --root=old --cuda-path=%cuda11_path --checks=-*,cuda-texture-reference --fix old/main.cu -- && cmp main.cu old/main.cu %}
 
 #include <cstdio>
 // CHECK: #include <cstdio>
