@@ -42,6 +42,8 @@ def clang_flags(root):
 runtime = f"{config.source_root}/runtime/include"
 cuda = clang_root(Path(config.nvcc).resolve().parent.parent)
 config.environment["CUDA_PATH"] = str(cuda)
+if (cuda / "include" / "cccl").exists():
+    config.available_features.add("cuda-13")
 
 # Older toolkits, which .ci/run provides.
 cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))

@@ -14,6 +14,7 @@
 
 #include "texture_fetches.h"
 #endif
+#include "surface_accesses.h"
 #elif CUDART_VERSION >= 12000
 #include "texture_references.h"
 #endif

@@ -1,4 +1,4 @@
-/* The device side of texture and surface references. */
+/* The device side of texture references. */
 #pragma once
 #pragma clang system_header
 
@@ -67,40 +67,9 @@ __device__ typename __cuda_tidy::__gathered<__T, __Mode>::__four
 tex2Dgather(__cuda_tidy::texture<__T, cudaTextureType2D, __Mode>, float, float,
             int = 0);
 
-#define __SURFACE(__shape) __cuda_tidy::surface<void, cudaSurfaceType##__shape>
-#define __BOUNDARY cudaSurfaceBoundaryMode = cudaBoundaryModeTrap
-/* The forms with one more `int` take the texel's size. */
-#define __ACCESSES(__shape, ...)                                               \
-  template <class __T>                                                         \
-  __device__ __T surf##__shape##read(__SURFACE(__shape), __VA_ARGS__,          \
-                                     __BOUNDARY);                              \
-  template <class __T>                                                         \
-  __device__ void surf##__shape##read(__T *, __SURFACE(__shape), __VA_ARGS__,  \
-                                      __BOUNDARY);                             \
-  template <class __T>                                                         \
-  __device__ void surf##__shape##read(__T *, __SURFACE(__shape), __VA_ARGS__,  \
-                                      int, __BOUNDARY);                        \
-  template <class __T>                                                         \
-  __device__ void surf##__shape##write(__T, __SURFACE(__shape), __VA_ARGS__,   \
-                                       __BOUNDARY);                            \
-  template <class __T>                                                         \
-  __device__ void surf##__shape##write(__T, __SURFACE(__shape), __VA_ARGS__,   \
-                                       int, __BOUNDARY);
-
-__ACCESSES(1D, int)
-__ACCESSES(2D, int, int)
-__ACCESSES(3D, int, int, int)
-__ACCESSES(1DLayered, int, int)
-__ACCESSES(2DLayered, int, int, int)
-__ACCESSES(Cubemap, int, int, int)
-__ACCESSES(CubemapLayered, int, int, int)
-
 #undef __NORMALIZED
 #undef __NORMALIZED_VECTORS
 #undef __GATHERED
 #undef __GATHERED_FAMILY
 #undef __FETCH
 #undef __FETCHES
-#undef __SURFACE
-#undef __BOUNDARY
-#undef __ACCESSES

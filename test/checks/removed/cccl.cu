@@ -1,5 +1,6 @@
 // What Thrust and CUB dropped. It asks for C++14, which their version 3 refuses.
 
+// REQUIRES: cuda-13
 // RUN: sed 's, *// [A-Z].*,,' %s > %t.cu
 // RUN: %tidy --checks=-*,cuda-removed-api --fix-notes %t.cu -- %cuda_flags -std=c++14 2>&1 | FileCheck %s --check-prefix=WARN --implicit-check-not=error:
 // RUN: FileCheck %s --input-file=%t.cu --strict-whitespace

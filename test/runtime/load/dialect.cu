@@ -1,5 +1,6 @@
 // The headers compile together and without a warning as C++11 and later, among
 // the macros and the using-directives of old programs.
+// REQUIRES: cuda-13
 // RUN: %nvcc -G -std=c++11 %strict -c %s -o %t.o
 // RUN: %nvcc -std=c++20 %strict -c %s -o %t.o
 // RUN: %if cuda-11 %{ %nvcc11 -std=c++11 %strict -c %s -o %t.o %}
