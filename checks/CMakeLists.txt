@@ -1,4 +1,4 @@
-embed_folder(${CMAKE_CURRENT_BINARY_DIR}/PreludeFiles.inc ${CMAKE_CURRENT_SOURCE_DIR}/prelude/include)
+embed_folder(${CMAKE_CURRENT_BINARY_DIR}/PreludeFiles.inc ${CMAKE_CURRENT_SOURCE_DIR}/base/frontend/prelude)
 embed_folder(${CMAKE_CURRENT_BINARY_DIR}/RuntimeFiles.inc ${PROJECT_SOURCE_DIR}/runtime/include)
 
 # One set of objects serves the plugin, the tool and the editor server.
@@ -7,14 +7,9 @@ add_library(cuda_tidy_checks OBJECT ${sources}
   ${CMAKE_CURRENT_BINARY_DIR}/PreludeFiles.inc ${CMAKE_CURRENT_BINARY_DIR}/RuntimeFiles.inc)
 target_link_libraries(cuda_tidy_checks PUBLIC clang_headers)
 target_include_directories(cuda_tidy_checks PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_precompile_headers(cuda_tidy_checks PRIVATE
-  <clang-tidy/ClangTidyCheck.h>
-  <clang/AST/DynamicRecursiveASTVisitor.h>
-  <clang/ASTMatchers/ASTMatchFinder.h>
-  <clang/Frontend/CompilerInstance.h>
-  <clang/Lex/Lexer.h>
-  <clang/Lex/Preprocessor.h>
-  <llvm/Support/JSON.h>)
+set_source_files_properties(base/cuda/Toolkit.cpp PROPERTIES
+  COMPILE_DEFINITIONS CUDA_TIDY_CLANG_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+use_clang_pch(cuda_tidy_checks)
 
 # clang-tidy supplies LLVM's symbols when it loads the plugin.
 add_library(CudaTidy MODULE)

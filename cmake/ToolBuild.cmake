@@ -37,6 +37,32 @@ target_compile_options(clang_headers INTERFACE -fno-exceptions
 add_library(clang_libraries INTERFACE)
 target_link_libraries(clang_libraries INTERFACE clang_headers ${CLANG_CPP_LIBRARY} LLVM)
 
+find_library(CLANG_TIDY_LIBRARY clangTidy PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+find_library(CLANG_TIDY_UTILS_LIBRARY clangTidyUtils PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+add_library(clang_tidy_libraries INTERFACE)
+target_link_libraries(clang_tidy_libraries INTERFACE
+  ${CLANG_TIDY_UTILS_LIBRARY} ${CLANG_TIDY_LIBRARY} clang_libraries)
+
+# Clang's headers take most of each file's time, so all targets share one
+# precompiled copy. It fits only code that is compiled as a library's.
+function(use_clang_pch target)
+  if(NOT target STREQUAL "cuda_tidy_checks")
+    target_precompile_headers(${target} REUSE_FROM cuda_tidy_checks)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+    target_compile_options(${target} PRIVATE -fPIC)
+    return()
+  endif()
+  target_precompile_headers(${target} PRIVATE
+    <clang-tidy/ClangTidyCheck.h>
+    <clang/AST/DynamicRecursiveASTVisitor.h>
+    <clang/ASTMatchers/ASTMatchFinder.h>
+    <clang/Frontend/CompilerInstance.h>
+    <clang/Lex/Lexer.h>
+    <clang/Lex/Preprocessor.h>
+    <llvm/Support/FormatVariadic.h>
+    <llvm/Support/JSON.h>)
+endfunction()
+
 # Writes `output` with one `{"relative/name", "contents"},` entry for each file under `folder`.
 function(embed_folder output folder)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)

@@ -1,10 +1,10 @@
 // cuda-tidy: select the sources, survey them, then fix or report.
 
-#include "tool/analysis/Configuration.h"
+#include "checks/base/source/Paths.h"
 #include "tool/fix/Vendor.h"
 #include "tool/fix/Writer.h"
+#include "tool/input/Configuration.h"
 #include "tool/input/Database.h"
-#include "tool/input/Paths.h"
 #include "tool/report/CheckPages.h"
 #include "tool/report/Diff.h"
 #include "tool/report/ExportedFixes.h"
@@ -12,7 +12,8 @@
 #include "tool/report/Summary.h"
 #include "tool/report/TextReport.h"
 
-using namespace clang::tidy::cuda::tool;
+using namespace clang::tidy::cuda;
+using namespace tool;
 
 namespace {
 
@@ -20,24 +21,24 @@ namespace {
 constexpr unsigned MaxPasses = 4;
 
 /// Marks the findings that it takes. Returns whether one had to wait.
-bool chooseFixes(Survey &Found, const Options &Given, ChangeSet &Chosen) {
-  Chosen.add(Found.Rewrite);
+bool chooseFixes(Survey &Found, const Options &Opts, ChangeSet &Chosen) {
   bool HasDeferred = false;
-  for (Finding &One : Found.Findings)
-    if (One.hasFix() && (!One.IsUnsafe || Given.UnsafeFixes)) {
-      One.IsFixed = Chosen.add(One.Edits);
-      HasDeferred |= !One.IsFixed;
-    }
+  // The large fixes go first, as the small ones are easier to make later.
+  for (const bool IsLarge : {true, false})
+    for (Finding &One : Found.Findings)
+      if (One.Repair && (!One.Repair->IsUnsafe || Opts.UnsafeFixes) &&
+          IsLarge == (One.Repair->Basis >= FixBasis::WholeSource)) {
+        One.IsFixed = Chosen.add(*One.Repair);
+        HasDeferred |= !One.IsFixed;
+      }
   return HasDeferred;
 }
 
 /// The fixes are only written down, so the findings stay as they are.
-llvm::Error writeFixes(Survey Found, const Options &Given, FileStore &Files) {
+llvm::Error writeFixes(Survey Found, const Options &Opts) {
   ChangeSet Chosen;
-  chooseFixes(Found, Given, Chosen);
-  llvm::Expected<std::vector<FileChange>> Changes = Chosen.changes(Files);
-  return Changes ? exportFixes(Found, *Changes, Given.ExportedFixes)
-                 : Changes.takeError();
+  chooseFixes(Found, Opts, Chosen);
+  return exportFixes(Found, Chosen.changes(Found.Includes), Opts.ExportedFixes);
 }
 
 void printReport(const Survey &Found, Format Output, FileStore &Files,
@@ -55,79 +56,77 @@ void printReport(const Survey &Found, Format Output, FileStore &Files,
 }
 
 /// Returns whether another pass could fix more.
-llvm::Expected<bool> runPass(const Options &Given, unsigned Pass,
+llvm::Expected<bool> runPass(const Options &Opts, unsigned Pass,
                              Summary &Totals, llvm::raw_ostream &Out) {
   FileStore Files;
-  llvm::Expected<Selection> Selected = selectSources(Given, Files);
+  llvm::Expected<Selection> Selected = selectSources(Opts, Files);
   if (!Selected)
     return Selected.takeError();
-  const std::string VendorFolder = realPath(Given.VendorFolder);
-  if (!Given.VendorFolder.empty() && !Selected->Project.contains(VendorFolder))
-    return llvm::createStringError("--vendor '" + Given.VendorFolder +
+  const std::string VendorFolder = realPath(Opts.VendorFolder);
+  if (!Opts.VendorFolder.empty() && !Selected->Around.contains(VendorFolder))
+    return llvm::createStringError("--vendor '" + Opts.VendorFolder +
                                    "' is outside the project");
   if (Pass == 1)
     for (const std::string &File : Selected->Unlisted)
       llvm::errs() << displayPath(File) << ": note: not in "
                    << displayPath(Selected->Database)
                    << ", so its flags are guessed\n";
-  llvm::Expected<Survey> Found = surveyProject(*Selected, Given, Files);
+  llvm::Expected<Survey> Found = surveyProject(*Selected, Opts, Files);
   if (!Found)
     return Found.takeError();
-  if (!Given.ExportedFixes.empty())
-    if (llvm::Error Problem = writeFixes(*Found, Given, Files))
+  if (!Opts.ExportedFixes.empty())
+    if (llvm::Error Problem = writeFixes(*Found, Opts))
       return Problem;
 
   ChangeSet Chosen;
   const bool HasDeferred =
-      Given.Requested != Action::Report && chooseFixes(*Found, Given, Chosen);
-  llvm::Expected<std::vector<FileChange>> Changes = Chosen.changes(Files);
-  if (!Changes)
-    return Changes.takeError();
-  if (!Given.VendorFolder.empty())
-    if (llvm::Error Problem = vendorRuntime(VendorFolder, Files, *Changes))
+      Opts.Requested != Action::Report && chooseFixes(*Found, Opts, Chosen);
+  std::vector<FileChange> Changes = Chosen.changes(Found->Includes);
+  if (!Opts.VendorFolder.empty())
+    if (llvm::Error Problem = vendorRuntime(VendorFolder, Files, Changes))
       return Problem;
 
-  if (Given.Requested == Action::Diff)
-    for (const FileChange &Change : *Changes)
+  if (Opts.Requested == Action::Diff)
+    for (const FileChange &Change : Changes)
       printDiff(Change, llvm::outs());
-  else if (llvm::Error Problem = writeChanges(*Changes))
+  else if (llvm::Error Problem = writeChanges(Changes))
     return llvm::createStringError(toString(std::move(Problem)) +
                                    "; no file was changed" +
                                    (Pass > 1 ? " in this pass" : ""));
   llvm::outs().flush();
 
   const bool Continues =
-      HasDeferred && Given.Requested == Action::Fix && Pass < MaxPasses;
-  Totals.add(*Found, *Changes);
+      HasDeferred && Opts.Requested == Action::Fix && Pass < MaxPasses;
+  Totals.add(*Found, Changes);
   llvm::erase_if(Found->Findings, [&](const Finding &One) {
-    return One.IsFixed ? Given.Requested == Action::Diff : Continues;
+    return One.IsFixed ? Opts.Requested == Action::Diff : Continues;
   });
-  printReport(*Found, Given.Output, Files, Out);
+  printReport(*Found, Opts.Output, Files, Out);
   llvm::outs().flush();
   if (!Continues)
     printUnparsed(Found->Unparsed, Files, llvm::errs());
   return Continues;
 }
 
-llvm::Expected<ExitCode> runPasses(const Options &Given,
+llvm::Expected<ExitCode> runPasses(const Options &Opts,
                                    llvm::raw_ostream &Out) {
-  Summary Totals(Given);
+  Summary Totals(Opts);
   bool Continues = true;
   for (unsigned Pass = 1; Continues; ++Pass)
     if (llvm::Error Problem =
-            runPass(Given, Pass, Totals, Out).moveInto(Continues))
+            runPass(Opts, Pass, Totals, Out).moveInto(Continues))
       return Problem;
   Totals.print(Out);
   return Totals.exitCode();
 }
 
-llvm::Expected<ExitCode> writeDatabase(const Options &Given) {
+llvm::Expected<ExitCode> writeDatabase(const Options &Opts) {
   FileStore Files;
-  llvm::Expected<Selection> Selected = selectSources(Given, Files);
+  llvm::Expected<Selection> Selected = selectSources(Opts, Files);
   if (!Selected)
     return Selected.takeError();
-  llvm::Expected<std::string> Path = exportDatabase(
-      Selected->Jobs, Given.ExportedDatabase, Selected->Database);
+  llvm::Expected<std::string> Path =
+      exportDatabase(Selected->Jobs, Opts.ExportedDatabase, Selected->Database);
   if (!Path)
     return Path.takeError();
   llvm::outs().flush();
@@ -140,22 +139,22 @@ llvm::Expected<ExitCode> writeDatabase(const Options &Given) {
 }
 
 llvm::Expected<ExitCode> run(int Count, const char **Arguments) {
-  llvm::Expected<Options> Given = parseOptions(Count, Arguments);
-  if (!Given)
-    return Given.takeError();
-  if (Given->Requested == Action::ExportDatabase)
-    return writeDatabase(*Given);
-  if (Given->Requested == Action::ListChecks) {
+  llvm::Expected<Options> Opts = parseOptions(Count, Arguments);
+  if (!Opts)
+    return Opts.takeError();
+  if (Opts->Requested == Action::ExportDatabase)
+    return writeDatabase(*Opts);
+  if (Opts->Requested == Action::ListChecks) {
     const std::string File =
-        Given->Inputs.empty() ? "any.cu" : Given->Inputs.front();
-    for (const std::string &Check :
-         Configuration(*Given).enabledChecks(realPath(File)))
-      llvm::outs() << Check << '\n';
+        Opts->Inputs.empty() ? "any.cu" : Opts->Inputs.front();
+    for (const CheckEntry *Check :
+         enabledChecks(Configuration(*Opts).optionsFor(realPath(File))))
+      llvm::outs() << Check->Name << '\n';
     return Clean;
   }
 
-  if (Given->Requested == Action::Explain) {
-    llvm::Expected<llvm::StringRef> Page = checkPage(Given->ExplainedCheck);
+  if (Opts->Requested == Action::Explain) {
+    llvm::Expected<llvm::StringRef> Page = checkPage(Opts->ExplainedCheck);
     if (!Page)
       return Page.takeError();
     llvm::outs() << *Page;
@@ -163,20 +162,20 @@ llvm::Expected<ExitCode> run(int Count, const char **Arguments) {
   }
 
   // Fixes move the text, so what is left is found again, at its new place.
-  if (Given->Requested == Action::Fix && Given->Output != Format::Text) {
-    Options Fixing = *Given;
+  if (Opts->Requested == Action::Fix && Opts->Output != Format::Text) {
+    Options Fixing = *Opts;
     Fixing.Output = Format::Text;
     if (llvm::Error Problem = runPasses(Fixing, llvm::errs()).takeError())
       return Problem;
-    Given->Requested = Action::Report;
-    Given->VendorFolder.clear();
-    return runPasses(*Given, llvm::nulls());
+    Opts->Requested = Action::Report;
+    Opts->VendorFolder.clear();
+    return runPasses(*Opts, llvm::nulls());
   }
   // What a program reads has the standard output to itself.
-  const bool IsForProgram = Given->Requested == Action::Diff ||
-                            Given->Output != Format::Text ||
-                            Given->ExportedFixes == "-";
-  return runPasses(*Given, IsForProgram ? llvm::errs() : llvm::outs());
+  const bool IsForProgram = Opts->Requested == Action::Diff ||
+                            Opts->Output != Format::Text ||
+                            Opts->ExportedFixes == "-";
+  return runPasses(*Opts, IsForProgram ? llvm::errs() : llvm::outs());
 }
 
 } // namespace

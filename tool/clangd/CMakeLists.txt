@@ -1,6 +1,7 @@
 # clangd from LLVM's static libraries, with our checks linked in.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(cuda-tidy-clangd ${sources})
+use_clang_pch(cuda-tidy-clangd)
 
 foreach(name IN ITEMS clangdMain clangDaemon clangDaemonTweaks clangdSupport clangIncludeCleaner
                       clangQuery clangTidy clangTidyUtils)

@@ -1,21 +1,17 @@
-// Runs our checks inside clangd.
+// Sets our checks up for clangd.
 
-#ifndef CUDA_TIDY_TOOL_CLANGD_CHECKS_H
-#define CUDA_TIDY_TOOL_CLANGD_CHECKS_H
+#pragma once
 
-#include "clang-tidy/ClangTidyOptions.h"
+#include "checks/base/check/Project.h"
 
 namespace clang::tidy::cuda::editor {
 
-inline bool isOurs(llvm::StringRef Check) { return Check.starts_with("cuda-"); }
+inline bool isOurs(StringRef Check) { return Check.starts_with("cuda-"); }
 
-/// Registers each of our checks again, in a form that suits clangd. Call it
-/// from `main`, when the originals have been registered.
-void adaptChecks();
+/// Shows the checks the project around the open file, as `cuda-tidy FILE` does.
+void findProject(ProjectInput &Input, IncludeGraph &Graph);
 
 /// Turns on the checks that cuda-tidy would run on `File`.
-void enableChecks(ClangTidyOptions &Options, llvm::StringRef File);
+void enableChecks(ClangTidyOptions &Options, StringRef File);
 
 } // namespace clang::tidy::cuda::editor
-
-#endif

@@ -1,8 +1,8 @@
 #include "tool/clangd/Commands.h"
+#include "checks/base/cuda/Job.h"
+#include "checks/base/source/IncludeGraph.h"
+#include "checks/base/source/Paths.h"
 #include "tool/clangd/Workspaces.h"
-#include "tool/input/IncludeGraph.h"
-#include "tool/input/Job.h"
-#include "tool/input/Paths.h"
 #include "llvm/Support/Path.h"
 
 namespace clang::tidy::cuda::editor {
@@ -13,21 +13,13 @@ namespace {
 
 namespace path = llvm::sys::path;
 
-bool isNvcc(StringRef Compiler) {
-  return path::filename(Compiler).contains("nvcc");
-}
-
 /// Fills in all but the toolkit and what the file's text tells.
 llvm::Error readJob(const tooling::CompileCommand &Command, Job &Work) {
   Work.File = Command.Filename;
   Work.Folder = Command.Directory;
   llvm::Error Problem =
       readCommand(Command.CommandLine, Command.Directory, Work.Command);
-  const FileRole Role = roleOf(Work.File);
-  Work.Kind =
-      Work.Command.Kind.value_or(Role == FileRole::CudaSource ? SourceKind::Cuda
-                                 : Role == FileRole::CSource ? SourceKind::C
-                                                             : SourceKind::Cxx);
+  Work.Kind = Work.Command.kindOf(Work.File, SourceKind::Cxx);
   return Problem;
 }
 
@@ -52,7 +44,7 @@ public:
     // A command that fails here stays, and `adaptCommand` reports why.
     for (tooling::CompileCommand &Command : Commands)
       if (Job Work; !llvm::errorToBool(readJob(Command, Work)) &&
-                    isNvcc(Work.Command.Compiler) &&
+                    Work.Command.isNvcc() &&
                     !llvm::errorToBool(chooseToolkit(Work)))
         Command.CommandLine = clangArguments(Work);
     return Commands;
@@ -103,8 +95,8 @@ private:
   bool looksLikeCuda() {
     if (Role != FileRole::Header)
       return !IsListed &&
-             (Role == FileRole::CudaSource || Graph.outline(File).HasKernels);
-    const StringRef Text = Files.tryRead(File).value_or("");
+             (Role == FileRole::CudaSource || Graph.outline(File).HasLaunches);
+    const StringRef Text = Files.text(File);
     return path::extension(File) == ".cuh" || Text.contains("__global__") ||
            Text.contains("__device__") ||
            Graph.outline(File).MentionsReferences;
@@ -112,23 +104,20 @@ private:
 
   /// Host code keeps a command that was written for it.
   bool needsToolkit() {
-    return Work.Kind == SourceKind::Cuda || isNvcc(Work.Command.Compiler) ||
+    return Work.Kind == SourceKind::Cuda || Work.Command.isNvcc() ||
            !Work.Command.CudaPath.empty() ||
            (!IsListed && !IsBorrowed && Role != FileRole::Other &&
-            Graph.closure(File, Work.Command, "/usr/include").MentionsCuda);
+            Graph.closure(File, Work.Command.Folders).MentionsCuda);
   }
 
   void respell() {
-    const std::shared_ptr<const Workspace> Project =
-        IsListed ? nullptr : workspaceOf(File);
-    const IncludeClosure Closure =
-        IncludeGraph(Project ? *Project : NoProject, Files)
-            .closure(File, Work.Command, Work.Cuda.Headers);
-    Work.UsesThrustOrCub = Closure.UsesThrustOrCub;
-    llvm::append_range(Work.Command.Folders, Closure.MissingFolders);
+    if (const auto Around = IsListed ? nullptr : workspaceOf(File))
+      Around->describeTo(Graph);
+    llvm::append_range(Work.Command.Folders,
+                       Work.followIncludes(Graph).GuessedFolders);
 
     std::vector<std::string> Added;
-    if (!isNvcc(Work.Command.Compiler))
+    if (!Work.Command.isNvcc())
       llvm::copy_if(Command.CommandLine, std::back_inserter(Added),
                     choosesWarning);
     Added.emplace_back("-Wno-unknown-warning-option");
@@ -149,8 +138,7 @@ private:
   const bool IsListed, IsBorrowed;
   Job Work;
   FileStore Files;
-  const Workspace NoProject{};
-  IncludeGraph Graph{NoProject, Files};
+  IncludeGraph Graph{Files};
 };
 
 } // namespace

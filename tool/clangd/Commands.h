@@ -1,7 +1,6 @@
 // Gives clangd the command that cuda-tidy would parse a file with.
 
-#ifndef CUDA_TIDY_TOOL_CLANGD_COMMANDS_H
-#define CUDA_TIDY_TOOL_CLANGD_COMMANDS_H
+#pragma once
 
 #include "clang/Tooling/CompilationDatabase.h"
 
@@ -22,5 +21,3 @@ void adaptCommand(
     llvm::function_ref<void(tooling::CompileCommand &)> Configure);
 
 } // namespace clang::tidy::cuda::editor
-
-#endif

@@ -1,10 +1,10 @@
 // A frontend plugin that joins each of clangd's parses. It makes a preamble
 // hold what the checks need, and shows why a command is unusable.
 
-#include "checks/prelude/Prelude.h"
-#include "checks/support/Preamble.h"
+#include "checks/base/frontend/ParseNotes.h"
+#include "checks/base/source/Ownership.h"
+#include "checks/base/source/Paths.h"
 #include "tool/clangd/Commands.h"
-#include "tool/input/Workspace.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Decl.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -14,30 +14,6 @@
 
 namespace clang::tidy::cuda::editor {
 namespace {
-
-class TakeNotes : public PPCallbacks {
-public:
-  TakeNotes(const SourceManager &SM, std::shared_ptr<PreambleNotes> Notes)
-      : SM(SM), Notes(std::move(Notes)) {}
-
-  void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
-                        SrcMgr::CharacteristicKind Kind, FileID,
-                        SourceLocation) override {
-    if (Reason == LexedFileChangeReason::EnterFile && Kind == SrcMgr::C_User &&
-        SM.getFileEntryRefForID(File) &&
-        !isInPrelude(SM.getLocForStartOfFile(File), SM))
-      Notes->Files.push_back(File);
-  }
-
-  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
-    if (!SM.isInSystemHeader(Range.getBegin()))
-      Notes->Skipped.push_back(Range);
-  }
-
-private:
-  const SourceManager &SM;
-  std::shared_ptr<PreambleNotes> Notes;
-};
 
 StringRef outermostNamespace(const Decl &Declared) {
   StringRef Name;
@@ -50,17 +26,14 @@ StringRef outermostNamespace(const Decl &Declared) {
 
 class PreambleKeeper : public ASTConsumer {
 public:
-  explicit PreambleKeeper(Preprocessor &PP) : PP(PP) {
-    PP.addPPCallbacks(
-        std::make_unique<TakeNotes>(PP.getSourceManager(), Notes));
-  }
+  explicit PreambleKeeper(Preprocessor &PP) : PP(PP), Notes(takeNotes(PP)) {}
 
   /// clangd skips them all. But the project's may use a texture, CUB's show how
   /// it loads, and an unknown library's templates may call the project by name.
   bool shouldSkipFunctionBody(Decl *Function) override {
     const StringRef Library = outermostNamespace(*Function);
     if (Library == "cub" ||
-        !PP.getSourceManager().isInSystemHeader(Function->getLocation()))
+        isProjectCode(Function->getLocation(), PP.getSourceManager()))
       return false;
     return !Function->isTemplated() ||
            llvm::is_contained({"std", "__gnu_cxx", "thrust", "cuda", "cufetch"},
@@ -68,25 +41,23 @@ public:
   }
 
   void HandleTranslationUnit(ASTContext &) override {
-    Notes->HasErrors = PP.getDiagnostics().hasUnrecoverableErrorOccurred();
-    storePreambleNotes(*Notes, PP);
+    storeInPreamble(*Notes, PP);
   }
 
 private:
   Preprocessor &PP;
-  const std::shared_ptr<PreambleNotes> Notes =
-      std::make_shared<PreambleNotes>();
+  const std::shared_ptr<ParseNotes> Notes;
 };
 
 /// Shows it once, and none of the errors that follow from it.
 void reportProblem(CompilerInstance &Compiler) {
   DiagnosticsEngine &Engine = Compiler.getDiagnostics();
   const SourceManager &SM = Compiler.getSourceManager();
-  const PreprocessorOptions &Given = Compiler.getPreprocessorOpts();
-  for (const auto &[Definition, IsUndefined] : Given.Macros)
+  const PreprocessorOptions &Settings = Compiler.getPreprocessorOpts();
+  for (const auto &[Definition, IsUndefined] : Settings.Macros)
     if (const auto [Name, Why] = StringRef(Definition).split('=');
         Name == ProblemMacro) {
-      if (!Given.GeneratePreamble)
+      if (!Settings.GeneratePreamble)
         Engine.Report(SM.getLocForStartOfFile(SM.getMainFileID()),
                       Engine.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
             << Why;
@@ -99,7 +70,7 @@ class EditorAction : public PluginASTAction {
                                                  StringRef File) override {
     reportProblem(Compiler);
     // CUDA has no `-x` for headers, whose unused functions are no fault.
-    if (tool::roleOf(File) == tool::FileRole::Header)
+    if (roleOf(File) == FileRole::Header)
       Compiler.getLangOpts().IsHeaderFile = true;
     Preprocessor &PP = Compiler.getPreprocessor();
     if (Compiler.getPreprocessorOpts().GeneratePreamble)

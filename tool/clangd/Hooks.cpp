@@ -2,7 +2,7 @@
 // plugins. So the linker diverts five of its calls here (`--wrap`). If a
 // signature changes, so does its symbol, and the link fails.
 
-#include "checks/prelude/Prelude.h"
+#include "checks/base/frontend/Prelude.h"
 #include "tool/clangd/Checks.h"
 #include "tool/clangd/Commands.h"
 #include "llvm/Support/VirtualFileSystem.h"

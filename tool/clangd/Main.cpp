@@ -1,7 +1,8 @@
 // cuda-tidy-clangd: clangd with our checks, set up for code written for nvcc.
 
+#include "checks/base/check/TidyCheck.h"
+#include "checks/base/cuda/Toolkit.h"
 #include "tool/clangd/Checks.h"
-#include "tool/input/Toolkit.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -22,13 +23,13 @@ std::unique_ptr<NoIndex> getClient(llvm::StringRef, llvm::StringRef) {
 } // namespace remote
 } // namespace clang::clangd
 
-int main(int Count, char **Given) {
+int main(int Count, char **Original) {
   using namespace clang::tidy::cuda;
-  editor::adaptChecks();
+  projectFinder() = editor::findProject;
 
   // clangd would look for clang's own headers beside this program.
-  std::string Resources = "--resource-dir=" + tool::clangResources();
-  std::vector<char *> Arguments(Given, Given + Count);
+  std::string Resources = "--resource-dir=" + clangResources();
+  std::vector<char *> Arguments(Original, Given + Count);
   if (llvm::none_of(Arguments, [](llvm::StringRef Argument) {
         return Argument.ltrim('-').starts_with("resource-dir");
       }))

@@ -1,5 +1,5 @@
 #include "tool/clangd/Workspaces.h"
-#include "tool/input/Paths.h"
+#include "checks/base/source/Paths.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -31,10 +31,10 @@ std::vector<std::string> projectFolderOf(llvm::StringRef File) {
         return {Folder.str()};
 
   // Editors start a server in the folder that the user opened.
-  const std::string Here = tool::realPath(".");
+  const std::string Here = realPath(".");
   llvm::SmallString<128> Home;
-  if (tool::isWithin(File, Here) && path::home_directory(Home) &&
-      !tool::isWithin(tool::realPath(Home), Here))
+  if (isWithin(File, Here) && path::home_directory(Home) &&
+      !isWithin(realPath(Home), Here))
     return {Here};
   return {};
 }

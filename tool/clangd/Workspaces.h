@@ -1,7 +1,6 @@
 // The project that an open file belongs to.
 
-#ifndef CUDA_TIDY_TOOL_CLANGD_WORKSPACES_H
-#define CUDA_TIDY_TOOL_CLANGD_WORKSPACES_H
+#pragma once
 
 #include "tool/input/Workspace.h"
 #include <memory>
@@ -15,5 +14,3 @@ namespace clang::tidy::cuda::editor {
 std::shared_ptr<const tool::Workspace> workspaceOf(const std::string &File);
 
 } // namespace clang::tidy::cuda::editor
-
-#endif

@@ -1,6 +1,6 @@
 #include "tool/fix/Vendor.h"
-#include "checks/support/RuntimeFiles.h"
-#include "tool/input/Paths.h"
+#include "checks/base/cuda/RuntimeFiles.h"
+#include "checks/base/source/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -8,21 +8,16 @@ namespace clang::tidy::cuda::tool {
 
 llvm::Error vendorRuntime(llvm::StringRef Folder, FileStore &Files,
                           std::vector<FileChange> &Changes) {
-  const llvm::StringRef Opening = "#include <cufetch/";
   for (FileChange &Change : Changes)
-    for (Replacement &One : Change.Edits)
-      for (size_t At = 0;
-           (At = One.Text.find(Opening, At)) != std::string::npos;) {
-        const size_t Name = One.Text.find('<', At) + 1,
-                     End = One.Text.find('>', At);
-        const std::string Header =
-            (Folder + "/" + One.Text.substr(Name, End - Name)).str();
-        One.Text.replace(Name - 1, End - Name + 2,
-                         '"' +
-                             relativePath(Header, llvm::sys::path::parent_path(
-                                                      Change.Path)) +
-                             '"');
-      }
+    for (Edit &One : Change.Edits)
+      if (const size_t At = One.Text.find("<" + One.Header + ">");
+          isRuntimeHeader(One.Header) && At != std::string::npos)
+        One.Text.replace(
+            At, One.Header.size() + 2,
+            '"' +
+                relativePath((Folder + "/" + One.Header).str(),
+                             llvm::sys::path::parent_path(Change.Path)) +
+                '"');
 
   for (const EmbeddedFile &Header : runtimeFiles()) {
     FileChange Copy{realPath(Folder + "/" + Header.Name), std::nullopt, {}};

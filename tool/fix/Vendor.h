@@ -1,7 +1,6 @@
-#ifndef CUDA_TIDY_TOOL_FIX_VENDOR_H
-#define CUDA_TIDY_TOOL_FIX_VENDOR_H
+#pragma once
 
-#include "tool/fix/ChangeSet.h"
+#include "checks/base/edit/ChangeSet.h"
 
 namespace clang::tidy::cuda::tool {
 
@@ -11,5 +10,3 @@ llvm::Error vendorRuntime(llvm::StringRef Folder, FileStore &Files,
                           std::vector<FileChange> &Changes);
 
 } // namespace clang::tidy::cuda::tool
-
-#endif

@@ -1,5 +1,5 @@
 #include "tool/fix/Writer.h"
-#include "tool/input/Paths.h"
+#include "checks/base/source/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <csignal>

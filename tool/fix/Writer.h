@@ -1,7 +1,6 @@
-#ifndef CUDA_TIDY_TOOL_FIX_WRITER_H
-#define CUDA_TIDY_TOOL_FIX_WRITER_H
+#pragma once
 
-#include "tool/fix/ChangeSet.h"
+#include "checks/base/edit/ChangeSet.h"
 
 namespace clang::tidy::cuda::tool {
 
@@ -10,5 +9,3 @@ namespace clang::tidy::cuda::tool {
 llvm::Error writeChanges(llvm::ArrayRef<FileChange> Changes);
 
 } // namespace clang::tidy::cuda::tool
-
-#endif

@@ -1,5 +1,5 @@
 #include "tool/input/Database.h"
-#include "tool/input/Paths.h"
+#include "checks/base/source/Paths.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
@@ -31,20 +31,20 @@ bool isTooDeep(StringRef Json) {
 
 } // namespace
 
-llvm::Expected<std::string> findDatabase(const Options &Given) {
-  if (!Given.Database.empty()) {
+llvm::Expected<std::string> findDatabase(const Options &Opts) {
+  if (!Opts.Database.empty()) {
     const std::string Path = realPath(
-        Given.Database + (fs::is_directory(Given.Database) ? FileName : ""));
+        Opts.Database + (fs::is_directory(Opts.Database) ? FileName : ""));
     if (!fs::exists(Path))
       return llvm::createStringError("there is no '" + displayPath(Path) +
                                      "'; to work without a database, name the "
                                      "source folder instead of -p");
     return Path;
   }
-  if (Given.CompilerFlags)
+  if (Opts.CompilerFlags)
     return "";
   const std::string Start =
-      realPath(Given.Inputs.empty() ? "." : Given.Inputs.front());
+      realPath(Opts.Inputs.empty() ? "." : Opts.Inputs.front());
   for (StringRef Folder = Start; !Folder.empty();
        Folder = path::parent_path(Folder)) {
     for (const StringRef Build : {"", "/build", "/builddir"})

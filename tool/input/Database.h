@@ -1,10 +1,9 @@
 // Reads and writes compile_commands.json.
 
-#ifndef CUDA_TIDY_TOOL_INPUT_DATABASE_H
-#define CUDA_TIDY_TOOL_INPUT_DATABASE_H
+#pragma once
 
-#include "tool/Options.h"
-#include "tool/input/Job.h"
+#include "checks/base/cuda/Job.h"
+#include "tool/input/Options.h"
 
 namespace clang::tidy::cuda::tool {
 
@@ -15,7 +14,7 @@ struct DatabaseEntry {
 
 /// The one that `-p` names, or else the nearest to the inputs; empty if there
 /// is none, or if flags were given instead.
-llvm::Expected<std::string> findDatabase(const Options &Given);
+llvm::Expected<std::string> findDatabase(const Options &Opts);
 
 llvm::Expected<std::vector<DatabaseEntry>>
 readDatabase(const std::string &Path);
@@ -27,5 +26,3 @@ llvm::Expected<std::string> exportDatabase(llvm::ArrayRef<Job> Jobs,
                                            llvm::StringRef InputDatabase);
 
 } // namespace clang::tidy::cuda::tool
-
-#endif

@@ -1,7 +1,8 @@
 #include "tool/input/Selection.h"
+#include "checks/base/source/IncludeGraph.h"
+#include "checks/base/source/Paths.h"
 #include "tool/input/Database.h"
-#include "tool/input/IncludeGraph.h"
-#include "tool/input/Paths.h"
+#include "clang/Tooling/CompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <map>
@@ -30,8 +31,7 @@ std::string sourceFolder(llvm::ArrayRef<DatabaseEntry> Entries,
     return Here;
 
   FileStore Files;
-  const StringRef Cache =
-      Files.tryRead((Build + "/CMakeCache.txt").str()).value_or("");
+  const StringRef Cache = Files.text((Build + "/CMakeCache.txt").str());
   const StringRef Home = Cache.split("\nCMAKE_HOME_DIRECTORY:INTERNAL=")
                              .second.split('\n')
                              .first.rtrim();
@@ -51,18 +51,45 @@ std::string sourceFolder(llvm::ArrayRef<DatabaseEntry> Entries,
       .str();
 }
 
+/// The listed commands, reduced to what a neighbour may borrow: the macros and
+/// the search folders.
+class Lenders : public tooling::CompilationDatabase {
+public:
+  void add(const std::string &File, const CompilerCommand &Command) {
+    std::vector<std::string> Words{"clang++"};
+    for (const auto &[Flag, Folder] : Command.Folders)
+      Words.insert(Words.end(), {Flag, Folder});
+    llvm::copy_if(Command.Flags, std::back_inserter(Words),
+                  [](StringRef Flag) { return Flag.starts_with("-D"); });
+    Words.push_back(File);
+    Commands.try_emplace(File, "/", File, std::move(Words), "");
+  }
+
+  std::vector<std::string> getAllFiles() const override {
+    return {Commands.keys().begin(), Commands.keys().end()};
+  }
+  std::vector<tooling::CompileCommand>
+  getCompileCommands(StringRef File) const override {
+    return Commands.contains(File) ? std::vector{Commands.lookup(File)}
+                                   : std::vector<tooling::CompileCommand>();
+  }
+
+private:
+  llvm::StringMap<tooling::CompileCommand> Commands;
+};
+
 class Selector {
 public:
-  Selector(const Options &Given, FileStore &Files)
-      : Given(Given), Files(Files) {}
+  Selector(const Options &Opts, FileStore &Files) : Opts(Opts), Files(Files) {}
 
   llvm::Expected<Selection> run() {
     if (llvm::Error Problem = readInputs())
       return Problem;
     if (llvm::Error Problem =
-            Workspace::open(Given, Folders, Named).moveInto(Result.Project))
+            Workspace::open(Opts, Folders, Named).moveInto(Result.Around))
       return Problem;
-    Graph.emplace(Result.Project, Files);
+    Result.Graph = std::make_unique<IncludeGraph>(Files);
+    Result.Around.describeTo(*Result.Graph);
     if (llvm::Error Problem = addListed())
       return Problem;
     if (llvm::Error Problem = addUnlisted())
@@ -79,7 +106,7 @@ public:
 
 private:
   llvm::Error readInputs() {
-    for (const std::string &Input : Given.Inputs) {
+    for (const std::string &Input : Opts.Inputs) {
       if (fs::is_directory(Input)) {
         Folders.push_back(realPath(Input));
         continue;
@@ -90,24 +117,23 @@ private:
     }
     for (const auto *Paths : {&Folders, &Named})
       for (const std::string &Path : *Paths)
-        if (!Given.Root.empty() && fs::is_directory(Given.Root) &&
-            !isWithin(Path, realPath(Given.Root)))
+        if (!Opts.Root.empty() && fs::is_directory(Opts.Root) &&
+            !isWithin(Path, realPath(Opts.Root)))
           return llvm::createStringError("'" + displayPath(Path) +
                                          "' is outside --root");
 
-    if (llvm::Error Problem = findDatabase(Given).moveInto(Result.Database))
+    if (llvm::Error Problem = findDatabase(Opts).moveInto(Result.Database))
       return Problem;
     if (!Result.Database.empty())
       if (llvm::Error Problem = readDatabase(Result.Database).moveInto(Entries))
         return Problem;
-    if (!Given.Inputs.empty())
+    if (!Opts.Inputs.empty())
       return llvm::Error::success();
     if (Entries.empty())
       return llvm::createStringError("name files or a folder, or a build "
                                      "folder with -p; see 'cuda-tidy --help'");
-    Folders.push_back(Given.Root.empty()
-                          ? sourceFolder(Entries, Result.Database)
-                          : realPath(Given.Root));
+    Folders.push_back(Opts.Root.empty() ? sourceFolder(Entries, Result.Database)
+                                        : realPath(Opts.Root));
     return llvm::Error::success();
   }
 
@@ -116,10 +142,10 @@ private:
   }
 
   bool isWanted(const std::string &File) const {
-    return !Result.Project.isExcluded(File) &&
+    return !Result.Around.isExcluded(File) &&
            (isNamed(File) ||
-            (Given.Inputs.empty()
-                 ? Result.Project.owns(File)
+            (Opts.Inputs.empty()
+                 ? Result.Around.owns(File)
                  : llvm::any_of(Folders, [&](const std::string &Folder) {
                      return isWithin(File, Folder);
                    })));
@@ -127,33 +153,21 @@ private:
 
   /// Completes `Work`, and returns what it includes.
   llvm::Expected<IncludeClosure> prepare(Job &Work) {
-    if (Given.CompilerFlags)
+    if (Opts.CompilerFlags)
       if (llvm::Error Problem =
-              readFlags(*Given.CompilerFlags, realPath("."), Work.Command))
+              readFlags(*Opts.CompilerFlags, realPath("."), Work.Command))
         return Problem;
     const std::string &Requested =
-        Given.CudaPath.empty() ? Work.Command.CudaPath : Given.CudaPath;
+        Opts.CudaPath.empty() ? Work.Command.CudaPath : Opts.CudaPath;
     const auto [Known, IsNew] =
         Toolkits.try_emplace({Requested, Work.Command.Compiler});
-    if (IsNew) {
+    if (IsNew)
       if (llvm::Error Problem = findToolkit(Requested, Work.Command.Compiler)
                                     .moveInto(Known->second))
         return Problem;
-      Result.Project.addToolkitHeaders(Known->second.Headers);
-    }
     Work.Cuda = Known->second;
-
-    const FileRole Role = roleOf(Work.File);
-    Work.Kind = Work.Command.Kind.value_or(
-        Role == FileRole::CSource     ? SourceKind::C
-        : Role == FileRole::CxxSource ? SourceKind::Cxx
-                                      : SourceKind::Cuda);
-    IncludeClosure Closure =
-        Graph->closure(Work.File, Work.Command, Work.Cuda.Headers);
-    Work.UsesThrustOrCub = Closure.UsesThrustOrCub;
-    Work.ProjectHeaders = Closure.Included;
-    Work.LibraryHeaders = Closure.Libraries;
-    return Closure;
+    Work.Kind = Work.Command.kindOf(Work.File, SourceKind::Cuda);
+    return Work.followIncludes(*Result.Graph);
   }
 
   /// A host file that never mentions CUDA has nothing to find.
@@ -177,7 +191,7 @@ private:
           readCommand(Entry.Arguments, Entry.Folder, Work.Command);
       const FileRole Role = roleOf(Entry.File);
       if (!Problem && Role != FileRole::Other)
-        Borrowable.emplace(Entry.File, Work.Command);
+        Listed->add(Entry.File, Work.Command);
       if (!isWanted(Entry.File) ||
           (Role == FileRole::Other && !Work.Command.Kind)) {
         llvm::consumeError(std::move(Problem));
@@ -198,18 +212,16 @@ private:
   }
 
   /// A source that the database lacks takes its neighbour's macros and folders.
-  CompilerCommand borrowCommand(const std::string &File) const {
+  CompilerCommand borrowCommand(const std::string &File) {
+    if (Listed)
+      Neighbours = tooling::inferMissingCompileCommands(std::move(Listed));
     CompilerCommand Borrowed;
-    if (Borrowable.empty())
-      return Borrowed;
-    auto Near = Borrowable.lower_bound(File);
-    if (Near == Borrowable.end() ||
-        (Near != Borrowable.begin() &&
-         isWithin(std::prev(Near)->first, path::parent_path(File))))
-      --Near;
-    Borrowed.Folders = Near->second.Folders;
-    llvm::copy_if(Near->second.Flags, std::back_inserter(Borrowed.Flags),
-                  [](StringRef Flag) { return Flag.starts_with("-D"); });
+    for (const tooling::CompileCommand &Command :
+         Neighbours->getCompileCommands(File))
+      llvm::consumeError(
+          readCommand(Command.CommandLine, Command.Directory, Borrowed));
+    // The file's own name and text decide its language.
+    Borrowed.Kind.reset();
     return Borrowed;
   }
 
@@ -219,7 +231,7 @@ private:
       return false;
     if (isNamed(File) || roleOf(File) == FileRole::CudaSource)
       return true;
-    const FileOutline &Outline = Graph->outline(File);
+    const FileOutline &Outline = Result.Graph->outline(File);
     return Outline.MentionsReferences ||
            (roleOf(File) != FileRole::Header && Entries.empty());
   }
@@ -227,8 +239,7 @@ private:
   llvm::Error addUnlisted() {
     std::set<std::string> Paths(Named.begin(), Named.end());
     if (!Folders.empty())
-      Paths.insert(Result.Project.files().begin(),
-                   Result.Project.files().end());
+      Paths.insert(Result.Around.files().begin(), Result.Around.files().end());
 
     std::vector<std::pair<Job, IncludeClosure>> Candidates;
     std::map<std::string, std::vector<size_t>> Includers;
@@ -236,12 +247,12 @@ private:
       if (!isCandidate(File))
         continue;
       Job Work{File, realPath("."), SourceKind::Cuda, borrowCommand(File), {}};
-      if (Graph->outline(File).HasKernels)
+      if (Result.Graph->outline(File).HasLaunches)
         Work.Command.Kind = SourceKind::Cuda;
       llvm::Expected<IncludeClosure> Closure = prepare(Work);
       if (!Closure)
         return Closure.takeError();
-      llvm::append_range(Work.Command.Folders, Closure->MissingFolders);
+      llvm::append_range(Work.Command.Folders, Closure->GuessedFolders);
       for (const std::string &Included : Closure->Included)
         // A host file may include a `.cu` for its declarations alone.
         if (Work.Kind == SourceKind::Cuda ||
@@ -271,23 +282,22 @@ private:
     return llvm::Error::success();
   }
 
-  const Options &Given;
+  const Options &Opts;
   FileStore &Files;
   Selection Result;
   std::vector<std::string> Folders, Named;
   std::vector<DatabaseEntry> Entries;
-  std::optional<IncludeGraph> Graph;
   std::map<std::pair<std::string, std::string>, Toolkit> Toolkits;
-  std::map<std::string, CompilerCommand> Borrowable;
+  std::unique_ptr<Lenders> Listed = std::make_unique<Lenders>();
+  std::unique_ptr<tooling::CompilationDatabase> Neighbours;
   /// Files that a listed source is, or includes.
   std::set<std::string> Covered;
 };
 
 } // namespace
 
-llvm::Expected<Selection> selectSources(const Options &Given,
-                                        FileStore &Files) {
-  return Selector(Given, Files).run();
+llvm::Expected<Selection> selectSources(const Options &Opts, FileStore &Files) {
+  return Selector(Opts, Files).run();
 }
 
 } // namespace clang::tidy::cuda::tool

@@ -1,10 +1,9 @@
 // Decides which sources a run reads, and with what command.
 
-#ifndef CUDA_TIDY_TOOL_INPUT_SELECTION_H
-#define CUDA_TIDY_TOOL_INPUT_SELECTION_H
+#pragma once
 
-#include "tool/input/FileStore.h"
-#include "tool/input/Job.h"
+#include "checks/base/cuda/Job.h"
+#include "checks/base/source/FileStore.h"
 #include "tool/input/Workspace.h"
 
 namespace clang::tidy::cuda::tool {
@@ -15,7 +14,8 @@ struct Failure {
 };
 
 struct Selection {
-  Workspace Project;
+  Workspace Around;
+  std::unique_ptr<IncludeGraph> Graph;
   /// Empty if none is used.
   std::string Database;
   /// In order of their files.
@@ -25,8 +25,6 @@ struct Selection {
   std::vector<Failure> Failures;
 };
 
-llvm::Expected<Selection> selectSources(const Options &Given, FileStore &Files);
+llvm::Expected<Selection> selectSources(const Options &Opts, FileStore &Files);
 
 } // namespace clang::tidy::cuda::tool
-
-#endif

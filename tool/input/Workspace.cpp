@@ -1,6 +1,6 @@
 #include "tool/input/Workspace.h"
-#include "tool/input/Paths.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "checks/base/source/Ownership.h"
+#include "checks/base/source/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <set>
@@ -24,30 +24,17 @@ StringRef repositoryOf(StringRef Path) {
 bool isForeignFolder(StringRef Folder) {
   const StringRef Name = path::filename(Folder);
   return Name.starts_with(".") || Name == "CMakeFiles" ||
-         Name == "meson-private" ||
-         (Name == "cufetch" && fs::exists(Folder + "/texture.cuh")) ||
-         fs::exists(Folder + "/conda-meta") ||
-         fs::exists(Folder + "/cuda_runtime_api.h");
+         Name == "meson-private" || fs::exists(Folder + "/conda-meta") ||
+         ownerOfFolder(Folder) != Owner::Project;
 }
 
 } // namespace
 
-FileRole roleOf(StringRef Path) {
-  return llvm::StringSwitch<FileRole>(path::extension(Path))
-      .Case(".cu", FileRole::CudaSource)
-      .Cases({".cpp", ".cc", ".cxx", ".c++", ".C"}, FileRole::CxxSource)
-      .Case(".c", FileRole::CSource)
-      .Cases({".h", ".hh", ".hpp", ".hxx", ".H", ".cuh", ".hu", ".inl", ".inc",
-              ".ipp", ".tcc", ".tpp", ".txx"},
-             FileRole::Header)
-      .Default(FileRole::Other);
-}
-
-llvm::Expected<Workspace> Workspace::open(const Options &Given,
+llvm::Expected<Workspace> Workspace::open(const Options &Opts,
                                           llvm::ArrayRef<std::string> Folders,
                                           llvm::ArrayRef<std::string> Files) {
   Workspace Opened;
-  for (const StringRef Glob : Given.Excludes) {
+  for (const StringRef Glob : Opts.Excludes) {
     auto Pattern = llvm::GlobPattern::create(
         path::remove_leading_dotslash(Glob).rtrim('/'));
     if (!Pattern)
@@ -57,11 +44,11 @@ llvm::Expected<Workspace> Workspace::open(const Options &Given,
   }
 
   std::set<std::string> Roots, Loose;
-  if (!Given.Root.empty()) {
-    if (!fs::is_directory(Given.Root))
-      return llvm::createStringError("--root '" + Given.Root +
+  if (!Opts.Root.empty()) {
+    if (!fs::is_directory(Opts.Root))
+      return llvm::createStringError("--root '" + Opts.Root +
                                      "' is not a folder");
-    Roots.insert(realPath(Given.Root));
+    Roots.insert(realPath(Opts.Root));
   } else {
     for (const std::string &Folder : Folders) {
       const StringRef Repository = repositoryOf(Folder);
@@ -100,7 +87,11 @@ llvm::Error Workspace::list(StringRef Folder, bool Recurse) {
       if (Recurse && !isForeignFolder(Path))
         if (llvm::Error Failure = list(Path, Recurse))
           return Failure;
-    } else if (roleOf(Path) != FileRole::Other && fs::is_regular_file(Path)) {
+    } else if (roleOf(Path) == FileRole::Other) {
+      if (path::has_extension(Path) &&
+          Entry->type() == fs::file_type::regular_file)
+        Others.push_back(Path);
+    } else if (fs::is_regular_file(Path)) {
       Known.push_back(
           Entry->type() == fs::file_type::regular_file ? Path : realPath(Path));
     }
@@ -132,21 +123,13 @@ bool Workspace::isExcluded(StringRef Path) const {
 
 bool Workspace::contains(StringRef Path) const {
   if (Roots.empty())
-    return !isWithin(Path, "/usr/include") &&
-           !isWithin(Path, "/usr/local/include");
+    return !isWithin(Path, "/usr/local/include");
   return llvm::any_of(
       Roots, [&](const std::string &Root) { return isWithin(Path, Root); });
 }
 
 bool Workspace::owns(StringRef Path) const {
-  const auto Holds = [&](const std::string &Folder) {
-    return isWithin(Path, Folder);
-  };
-  const size_t Runtime = Path.rfind("/cufetch/");
-  if (Runtime != StringRef::npos &&
-      fs::exists(Path.take_front(Runtime) + "/cufetch/texture.cuh"))
-    return false;
-  return contains(Path) && llvm::none_of(Foreign, Holds) && !isExcluded(Path);
+  return contains(Path) && ownerOf(Path) == Owner::Project && !isExcluded(Path);
 }
 
 } // namespace clang::tidy::cuda::tool

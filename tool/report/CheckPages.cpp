@@ -1,16 +1,10 @@
 #include "tool/report/CheckPages.h"
-#include "checks/prelude/Prelude.h"
-#include "tool/analysis/Configuration.h"
+#include "checks/Checks.h"
+#include "checks/base/cuda/RuntimeFiles.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
 namespace clang::tidy::cuda::tool {
-
-std::vector<std::string> allChecks() {
-  Options Everything;
-  Everything.Checks = "-*,cuda-*";
-  return Configuration(Everything).enabledChecks("/any.cu");
-}
 
 llvm::Expected<StringRef> checkPage(StringRef Check) {
   static const EmbeddedFile Pages[] = {
@@ -20,9 +14,10 @@ llvm::Expected<StringRef> checkPage(StringRef Check) {
     if (Page.Name == (Check + ".md").str() ||
         Page.Name == ("cuda-" + Check + ".md").str())
       return Page.Contents;
-  return llvm::createStringError("there is no page on '" + Check +
-                                 "'; the checks are " +
-                                 llvm::join(allChecks(), ", "));
+  return llvm::createStringError(
+      "there is no page on '" + Check + "'; the checks are " +
+      llvm::join(llvm::map_range(allChecks(), std::mem_fn(&CheckEntry::Name)),
+                 ", "));
 }
 
 std::string firstParagraph(StringRef Page) {

@@ -1,16 +1,10 @@
 // The manual's page for each check, which is built into the program.
 
-#ifndef CUDA_TIDY_TOOL_REPORT_CHECKPAGES_H
-#define CUDA_TIDY_TOOL_REPORT_CHECKPAGES_H
+#pragma once
 
 #include "llvm/Support/Error.h"
-#include <string>
-#include <vector>
 
 namespace clang::tidy::cuda::tool {
-
-/// Enabled or not, in order.
-std::vector<std::string> allChecks();
 
 /// Markdown. The `cuda-` of the name may be left out.
 llvm::Expected<llvm::StringRef> checkPage(llvm::StringRef Check);
@@ -19,5 +13,3 @@ llvm::Expected<llvm::StringRef> checkPage(llvm::StringRef Check);
 std::string firstParagraph(llvm::StringRef Page);
 
 } // namespace clang::tidy::cuda::tool
-
-#endif

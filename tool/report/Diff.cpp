@@ -1,5 +1,5 @@
 #include "tool/report/Diff.h"
-#include "tool/input/Paths.h"
+#include "checks/base/source/Paths.h"
 
 namespace clang::tidy::cuda::tool {
 namespace {
@@ -41,12 +41,12 @@ std::vector<Block> findBlocks(const FileChange &Change,
   };
 
   std::vector<Block> Blocks;
-  for (ArrayRef<Replacement> Rest = Change.Edits; !Rest.empty();) {
+  for (ArrayRef<Edit> Rest = Change.Edits; !Rest.empty();) {
     Block Changed{LineOf(Rest.front().Where.Offset), 0, {}};
     std::string New;
     size_t Copied = StartOf(Changed.First);
     do {
-      const Replacement &One = Rest.consume_front();
+      const Edit &One = Rest.consume_front();
       New += Old.slice(Copied, One.Where.Offset).str() + One.Text;
       Copied = One.Where.Offset + One.Length;
       Changed.End = std::min(LineOf(Copied) + 1, Lines.size());

@@ -1,7 +1,6 @@
-#ifndef CUDA_TIDY_TOOL_REPORT_DIFF_H
-#define CUDA_TIDY_TOOL_REPORT_DIFF_H
+#pragma once
 
-#include "tool/fix/ChangeSet.h"
+#include "checks/base/edit/ChangeSet.h"
 
 namespace clang::tidy::cuda::tool {
 
@@ -9,5 +8,3 @@ namespace clang::tidy::cuda::tool {
 void printDiff(const FileChange &Change, llvm::raw_ostream &Out);
 
 } // namespace clang::tidy::cuda::tool
-
-#endif

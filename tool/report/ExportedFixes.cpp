@@ -1,5 +1,5 @@
 #include "tool/report/ExportedFixes.h"
-#include "tool/input/Paths.h"
+#include "checks/base/source/Paths.h"
 #include "tool/report/Formats.h"
 #include "clang/Tooling/DiagnosticsYaml.h"
 #include "llvm/Support/FileSystem.h"
@@ -17,10 +17,9 @@ static tooling::DiagnosticMessage toMessage(const Place &Where,
 
 /// Two insertions at one place would be a conflict, so edits that touch become
 /// one.
-static Replacement takeTouching(ArrayRef<Replacement> &Edits) {
-  Replacement Joined = Edits.consume_front();
-  while (!Edits.empty() &&
-         Edits.front().Where.Offset == Joined.Where.Offset + Joined.Length) {
+static Edit takeTouching(ArrayRef<Edit> &Edits) {
+  Edit Joined = Edits.consume_front();
+  while (!Edits.empty() && Edits.front().Where.Offset == Joined.end()) {
     Joined.Length += Edits.front().Length;
     Joined.Text += Edits.consume_front().Text;
   }
@@ -32,8 +31,9 @@ llvm::Error exportFixes(const Survey &Found, ArrayRef<FileChange> Changes,
   tooling::TranslationUnitDiagnostics All;
   std::map<Replacement, size_t> Owners;
   for (const Finding &One : Found.Findings) {
-    for (const Replacement &Edit : Found.editsOf(One))
-      Owners.emplace(Edit, All.Diagnostics.size());
+    if (One.Repair && Fixes.insert(One.Repair.get()).second)
+      for (const Edit &Part : One.Repair->Edits)
+        Owners.emplace(Part, All.Diagnostics.size());
     tooling::Diagnostic &Added = All.Diagnostics.emplace_back(
         One.Check, tooling::Diagnostic::Warning, "");
     Added.Message = toMessage(One.Where, One.Message);
@@ -42,18 +42,18 @@ llvm::Error exportFixes(const Survey &Found, ArrayRef<FileChange> Changes,
   }
 
   for (const FileChange &Change : Changes)
-    for (ArrayRef<Replacement> Rest = Change.Edits; !Rest.empty();) {
-      // The rewrite may place an `#include` for several textures at once.
+    for (ArrayRef<Edit> Rest = Change.Edits; !Rest.empty();) {
+      // An `#include` may serve several findings.
       const auto Owner = Owners.find(Rest.front());
       tooling::Diagnostic &Carrier =
           All.Diagnostics[Owner == Owners.end() ? 0 : Owner->second];
-      const Replacement Edit = takeTouching(Rest);
-      if (asUnicode(Change.Path + Edit.Text) != Change.Path + Edit.Text)
+      const Edit Part = takeTouching(Rest);
+      if (asUnicode(Change.Path + Part.Text) != Change.Path + Part.Text)
         return llvm::createStringError(
             "a fix of '" + asUnicode(displayPath(Change.Path)) +
             "' is not UTF-8, so YAML cannot hold it; use --fix or --diff");
       if (llvm::Error Problem = Carrier.Message.Fix[Change.Path].add(
-              {Change.Path, Edit.Where.Offset, Edit.Length, Edit.Text}))
+              {Change.Path, Part.Where.Offset, Part.Length, Part.Text}))
         return Problem;
     }
 

@@ -1,8 +1,7 @@
-#ifndef CUDA_TIDY_TOOL_REPORT_EXPORTEDFIXES_H
-#define CUDA_TIDY_TOOL_REPORT_EXPORTEDFIXES_H
+#pragma once
 
-#include "tool/analysis/Survey.h"
-#include "tool/fix/ChangeSet.h"
+#include "checks/base/edit/ChangeSet.h"
+#include "tool/engine/Survey.h"
 
 namespace clang::tidy::cuda::tool {
 
@@ -12,5 +11,3 @@ llvm::Error exportFixes(const Survey &Found, llvm::ArrayRef<FileChange> Changes,
                         llvm::StringRef Path);
 
 } // namespace clang::tidy::cuda::tool
-
-#endif

@@ -1,5 +1,5 @@
 #include "tool/report/Formats.h"
-#include "tool/input/Paths.h"
+#include "checks/base/source/Paths.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Process.h"
 
@@ -16,12 +16,14 @@ std::string checkoutFolder() {
   return isWithin(Here, Checkout) ? Checkout : Here;
 }
 
-std::vector<FileChange> changesFor(const Finding &One, const Survey &Found,
-                                   FileStore &Files) {
-  ChangeSet Alone;
-  Alone.add(Found.editsOf(One));
-  return llvm::expectedToOptional(Alone.changes(Files))
-      .value_or(std::vector<FileChange>());
+std::vector<FileChange> changesFor(const Finding &One, const Survey &Found) {
+  if (!One.Repair)
+    return {};
+  std::vector<FileChange> Changes =
+      ChangeSet(*One.Repair).changes(Found.Includes);
+  for (FileChange &Change : Changes)
+    Change.Edits = joinAtOnePlace(Change.Edits);
+  return Changes;
 }
 
 Place placeOf(const UnparsedFile &Failed) {

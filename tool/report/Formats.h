@@ -1,10 +1,9 @@
 // Reports for programs to read. docs/ci.md describes each.
 
-#ifndef CUDA_TIDY_TOOL_REPORT_FORMATS_H
-#define CUDA_TIDY_TOOL_REPORT_FORMATS_H
+#pragma once
 
-#include "tool/analysis/Survey.h"
-#include "tool/fix/ChangeSet.h"
+#include "checks/base/edit/ChangeSet.h"
+#include "tool/engine/Survey.h"
 
 namespace clang::tidy::cuda::tool {
 
@@ -22,12 +21,9 @@ std::string asUnicode(llvm::StringRef Text);
 std::string checkoutFolder();
 
 /// The changes that fix `One` alone; none if it has no fix.
-std::vector<FileChange> changesFor(const Finding &One, const Survey &Found,
-                                   FileStore &Files);
+std::vector<FileChange> changesFor(const Finding &One, const Survey &Found);
 
 /// Where a failure is shown: at its error, or else at the top of the file.
 Place placeOf(const UnparsedFile &Failed);
 
 } // namespace clang::tidy::cuda::tool
-
-#endif

@@ -1,4 +1,4 @@
-#include "tool/input/Paths.h"
+#include "checks/base/source/Paths.h"
 #include "tool/report/Formats.h"
 #include "tool/report/LineTable.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,4 @@
-#include "tool/input/Paths.h"
+#include "checks/base/source/Paths.h"
 #include "tool/report/Formats.h"
 #include "tool/report/LineTable.h"
 #include "llvm/Support/Base64.h"
@@ -10,7 +10,7 @@ namespace {
 class JsonPrinter {
 public:
   JsonPrinter(const Survey &Found, FileStore &Files, llvm::raw_ostream &Out)
-      : Found(Found), Files(Files), Lines(Files), Json(Out, /*IndentSize=*/2) {}
+      : Found(Found), Lines(Files), Json(Out, /*IndentSize=*/2) {}
 
   void print() {
     Json.object([&] {
@@ -43,35 +43,34 @@ private:
 
   void printFinding(const Finding &One) {
     Json.attribute("check", One.Check);
+    Json.attribute("kind", One.Kind);
     printMessage(One.Where, One.Message);
     objects("notes", One.Notes, [&](const Note &Detail) {
       printMessage(Detail.Where.isValid() ? Detail.Where : One.Where,
                    Detail.Message);
     });
-    std::vector<Replacement> Edits;
-    for (const FileChange &Change : changesFor(One, Found, Files))
+    std::vector<Edit> Edits;
+    for (const FileChange &Change : changesFor(One, Found))
       llvm::append_range(Edits, Change.Edits);
     if (Edits.empty())
       return Json.attribute("fix", nullptr);
     Json.attributeObject("fix", [&] {
-      Json.attribute("safe", !One.IsUnsafe);
-      objects("edits", Edits,
-              [&](const Replacement &Edit) { printEdit(Edit); });
+      Json.attribute("safe", !One.Repair->IsUnsafe);
+      objects("edits", Edits, [&](const Edit &Part) { printEdit(Part); });
     });
   }
 
-  void printEdit(const Replacement &Edit) {
-    Json.attribute("file", asUnicode(displayPath(Edit.Where.File)));
-    Json.attribute("offset", Edit.Where.Offset);
-    Json.attribute("length", Edit.Length);
-    if (llvm::json::isUTF8(Edit.Text))
-      Json.attribute("text", Edit.Text);
+  void printEdit(const Edit &Part) {
+    Json.attribute("file", asUnicode(displayPath(Part.Where.File)));
+    Json.attribute("offset", Part.Where.Offset);
+    Json.attribute("length", Part.Length);
+    if (llvm::json::isUTF8(Part.Text))
+      Json.attribute("text", Part.Text);
     else
-      Json.attribute("base64", llvm::encodeBase64(Edit.Text));
+      Json.attribute("base64", llvm::encodeBase64(Part.Text));
   }
 
   const Survey &Found;
-  FileStore &Files;
   LineTable Lines;
   llvm::json::OStream Json;
 };

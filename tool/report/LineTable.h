@@ -1,8 +1,7 @@
-#ifndef CUDA_TIDY_TOOL_REPORT_LINETABLE_H
-#define CUDA_TIDY_TOOL_REPORT_LINETABLE_H
+#pragma once
 
-#include "tool/Finding.h"
-#include "tool/input/FileStore.h"
+#include "checks/base/edit/Finding.h"
+#include "checks/base/source/FileStore.h"
 #include "llvm/Support/ConvertUTF.h"
 
 namespace clang::tidy::cuda::tool {
@@ -32,7 +31,7 @@ public:
   explicit LineTable(FileStore &Files) : Files(Files) {}
 
   Position find(const Place &Where) {
-    const llvm::StringRef Text = Files.tryRead(Where.File).value_or("");
+    const llvm::StringRef Text = Files.text(Where.File);
     std::vector<size_t> &Starts = StartsByFile[Where.File];
     if (Starts.empty())
       for (size_t Start = 0; Starts.empty() || Start != 0;
@@ -50,5 +49,3 @@ private:
 };
 
 } // namespace clang::tidy::cuda::tool
-
-#endif

@@ -1,4 +1,5 @@
-#include "tool/input/Paths.h"
+#include "checks/Checks.h"
+#include "checks/base/source/Paths.h"
 #include "tool/report/CheckPages.h"
 #include "tool/report/Formats.h"
 #include "tool/report/LineTable.h"
@@ -40,10 +41,14 @@ Object message(StringRef Text) {
   return Object{{"text", std::move(Escaped)}};
 }
 
-Object rule(const std::string &Check) {
-  Object Rule{{"id", Check},
-              {"defaultConfiguration", Object{{"level", "warning"}}}};
-  if (const auto Page = llvm::expectedToOptional(checkPage(Check))) {
+Object rule(const CheckEntry &Check) {
+  Object Rule{
+      {"id", Check.Name},
+      {"properties",
+       Object{
+           {"tags", Array{Check.Group == CheckGroup::Port ? "port" : "bugs"}}}},
+      {"defaultConfiguration", Object{{"level", "warning"}}}};
+  if (const auto Page = llvm::expectedToOptional(checkPage(Check.Name))) {
     const std::string Summary = firstParagraph(*Page);
     const StringRef Sentence = StringRef(Summary).split(". ").first;
     Rule["shortDescription"] = message(Sentence.rtrim('.').str() + ".");
@@ -56,11 +61,11 @@ Object rule(const std::string &Check) {
 class SarifBuilder {
 public:
   SarifBuilder(const Survey &Found, FileStore &Files)
-      : Found(Found), Files(Files), Lines(Files) {}
+      : Found(Found), Lines(Files) {}
 
   Object run() {
     Array Rules, Results, Failures;
-    for (const std::string &Check : Checks)
+    for (const CheckEntry &Check : allChecks())
       Rules.push_back(rule(Check));
     for (const Finding &One : Found.Findings)
       Results.push_back(result(One));
@@ -104,7 +109,7 @@ private:
   }
 
   /// Characters cannot be counted in a file of unknown encoding.
-  Object replacement(const Replacement &One, bool IsUnicode) {
+  Object replacement(const Edit &One, bool IsUnicode) {
     if (!IsUnicode || !llvm::json::isUTF8(One.Text))
       return Object{{"deletedRegion", Object{{"byteOffset", One.Where.Offset},
                                              {"byteLength", One.Length}}},
@@ -121,7 +126,7 @@ private:
 
   Object result(const Finding &One) {
     Object Result{{"ruleId", One.Check},
-                  {"ruleIndex", llvm::find(Checks, One.Check) - Checks.begin()},
+                  {"ruleIndex", &findCheck(One.Check) - allChecks().begin()},
                   {"level", "warning"},
                   {"message", message(One.Message)},
                   {"locations", Array{location(One.Where)}}};
@@ -137,29 +142,28 @@ private:
       Result["relatedLocations"] = std::move(Related);
 
     Array Changes;
-    for (const FileChange &Change : changesFor(One, Found, Files)) {
+    for (const FileChange &Change : changesFor(One, Found)) {
       const bool IsUnicode = llvm::json::isUTF8(Change.Before.value_or(""));
       Array Replacements;
-      for (const Replacement &Edit : Change.Edits)
-        Replacements.push_back(replacement(Edit, IsUnicode));
+      for (const Edit &Part : Change.Edits)
+        Replacements.push_back(replacement(Part, IsUnicode));
       Changes.push_back(Object{{"artifactLocation", artifact(Change.Path)},
                                {"replacements", std::move(Replacements)}});
     }
     if (!Changes.empty())
-      Result["fixes"] = Array{Object{
-          {"description",
-           message(One.IsUnsafe ? "Needs review: cuda-tidy --fix --unsafe-fixes"
-                                : "Keeps behaviour: cuda-tidy --fix")},
-          {"properties", Object{{"safe", !One.IsUnsafe}}},
-          {"artifactChanges", std::move(Changes)}}};
+      Result["fixes"] = Array{
+          Object{{"description",
+                  message(One.Repair->IsUnsafe
+                              ? "Needs review: cuda-tidy --fix --unsafe-fixes"
+                              : "Keeps behaviour: cuda-tidy --fix")},
+                 {"properties", Object{{"safe", !One.Repair->IsUnsafe}}},
+                 {"artifactChanges", std::move(Changes)}}};
     return Result;
   }
 
   const Survey &Found;
-  FileStore &Files;
   LineTable Lines;
   const std::string Root = checkoutFolder();
-  const std::vector<std::string> Checks = allChecks();
 };
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "tool/report/Summary.h"
-#include "tool/input/Paths.h"
+#include "checks/Checks.h"
+#include "checks/base/cuda/RuntimeFiles.h"
+#include "checks/base/source/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace clang::tidy::cuda::tool {
@@ -11,35 +13,38 @@ static std::string count(size_t Number, const std::string &Noun) {
 void Summary::add(const Survey &Pass, llvm::ArrayRef<FileChange> Changes) {
   Files = Pass.FileCount;
   Unparsed = Pass.Unparsed.size();
-  Parameters += Pass.ParameterTextures;
-  Slots += Pass.SlotTextures;
   Safe = Unsafe = Manual = 0;
-  for (const Finding &Found : Pass.Findings)
-    ++(Found.IsFixed     ? Fixed
-       : !Found.hasFix() ? Manual
-       : Found.IsUnsafe  ? Unsafe
-                         : Safe);
+  for (const Finding &Found : Pass.Findings) {
+    ++(Found.IsFixed            ? Fixed
+       : !Found.Repair          ? Manual
+       : Found.Repair->IsUnsafe ? Unsafe
+                                : Safe);
+    Fixable[Found.Check][Found.Kind] += Found.Repair && !Found.Repair->IsUnsafe;
+  }
   for (const FileChange &Change : Changes) {
     if (Change.Before)
       ChangedFiles.insert(Change.Path);
-    NeedsRuntime |= llvm::any_of(Change.Edits, [](const Replacement &One) {
-      return llvm::StringRef(One.Text).contains("#include <cufetch/");
+    NeedsRuntime |= llvm::any_of(Change.Edits, [](const Edit &One) {
+      return isRuntimeHeader(One.Header);
     });
   }
 }
 
-std::string Summary::describeForms() const {
-  if (Parameters + Slots == 0)
-    return "";
-  return " (" + count(Parameters, "texture") + " in parameter form, " +
-         std::to_string(Slots) + " in slot form)";
+std::string Summary::describeKinds() const {
+  std::string Remarks;
+  for (const auto &[Name, ByKind] : Fixable)
+    if (const std::string Remark =
+            findCheck(Name).create({})->summarize(ByKind);
+        !Remark.empty())
+      Remarks += " (" + Remark + ")";
+  return Remarks;
 }
 
 std::string Summary::describeRest() const {
   std::vector<std::string> Parts;
   if (Safe)
     Parts.push_back(std::to_string(Safe) + " fixable with --fix" +
-                    (Fixed ? "" : describeForms()));
+                    (Fixed ? "" : describeKinds()));
   if (Unsafe)
     Parts.push_back(std::to_string(Unsafe) +
                     " fixable with --fix --unsafe-fixes, for you to review");
@@ -53,9 +58,9 @@ void Summary::print(llvm::raw_ostream &Out) const {
   std::vector<std::string> Sentences;
   if (Fixed)
     Sentences.push_back(
-        (Given.Requested == Action::Fix ? "Fixed " : "--fix would fix ") +
+        (Opts.Requested == Action::Fix ? "Fixed " : "--fix would fix ") +
         count(Fixed, "finding") + " in " + count(ChangedFiles.size(), "file") +
-        describeForms() + ".");
+        describeKinds() + ".");
   if (Left)
     Sentences.push_back(count(Left, "finding") + (Fixed ? " left: " : ": ") +
                         describeRest() + ".");
@@ -67,12 +72,12 @@ void Summary::print(llvm::raw_ostream &Out) const {
         count(Unparsed, "file") + " of " + std::to_string(Files) +
         " could not be analysed: correct the errors above, give missing "
         "flags after '--', or use --exclude.");
-  if (Given.Requested == Action::Fix && NeedsRuntime &&
-      Given.VendorFolder.empty() && runtimeHeaders() != "/usr/include")
+  if (Opts.Requested == Action::Fix && NeedsRuntime &&
+      Opts.VendorFolder.empty() && runtimeHeaders() != "/usr/include")
     Sentences.push_back("Build with -I" + runtimeHeaders());
-  else if (Given.Requested == Action::Fix && !Given.VendorFolder.empty())
+  else if (Opts.Requested == Action::Fix && !Opts.VendorFolder.empty())
     Sentences.push_back("The runtime is in " +
-                        displayPath(realPath(Given.VendorFolder + "/cufetch")) +
+                        displayPath(realPath(Opts.VendorFolder + "/cufetch")) +
                         ": add it to version control, and build as before.");
   Out << llvm::join(Sentences, " ") << '\n';
 }
@@ -80,7 +85,7 @@ void Summary::print(llvm::raw_ostream &Out) const {
 ExitCode Summary::exitCode() const {
   if (Unparsed)
     return CouldNotRun;
-  return Safe + Unsafe + Manual > 0 || (Fixed && Given.Requested != Action::Fix)
+  return Safe + Unsafe + Manual > 0 || (Fixed && Opts.Requested != Action::Fix)
              ? FindingsRemain
              : Clean;
 }

@@ -1,10 +1,9 @@
 // The last line of a run, and its exit code.
 
-#ifndef CUDA_TIDY_TOOL_REPORT_SUMMARY_H
-#define CUDA_TIDY_TOOL_REPORT_SUMMARY_H
+#pragma once
 
-#include "tool/analysis/Survey.h"
-#include "tool/fix/ChangeSet.h"
+#include "checks/base/edit/ChangeSet.h"
+#include "tool/engine/Survey.h"
 
 namespace clang::tidy::cuda::tool {
 
@@ -12,7 +11,7 @@ enum ExitCode : int { Clean = 0, FindingsRemain = 1, CouldNotRun = 2 };
 
 class Summary {
 public:
-  explicit Summary(const Options &Given) : Given(Given) {}
+  explicit Summary(const Options &Opts) : Opts(Opts) {}
 
   /// What was fixed adds up over passes; the rest is the last pass's.
   void add(const Survey &Pass, llvm::ArrayRef<FileChange> Changes);
@@ -20,16 +19,16 @@ public:
   ExitCode exitCode() const;
 
 private:
-  std::string describeForms() const;
+  std::string describeKinds() const;
   std::string describeRest() const;
 
-  const Options &Given;
+  const Options &Opts;
   std::set<std::string> ChangedFiles;
-  size_t Fixed = 0, Parameters = 0, Slots = 0;
+  size_t Fixed = 0;
+  /// For each check, how many findings of each kind have a safe fix.
+  std::map<std::string, llvm::StringMap<size_t>> Fixable;
   size_t Files = 0, Unparsed = 0, Safe = 0, Unsafe = 0, Manual = 0;
   bool NeedsRuntime = false;
 };
 
 } // namespace clang::tidy::cuda::tool
-
-#endif

@@ -1,5 +1,5 @@
 #include "tool/report/TextReport.h"
-#include "tool/input/Paths.h"
+#include "checks/base/source/Paths.h"
 #include "tool/report/Formats.h"
 #include "tool/report/LineTable.h"
 #include "llvm/Support/Format.h"
@@ -15,11 +15,11 @@ constexpr size_t LongestShownLine = 400;
 
 /// A file's bytes must neither garble a terminal nor break a log's encoding.
 std::string printable(StringRef Text) {
-  std::string Shown = asUnicode(Text);
-  for (char &C : Shown)
+  std::string Printable = asUnicode(Text);
+  for (char &C : Printable)
     if (static_cast<unsigned char>(C) < ' ' && C != '\t')
       C = '?';
-  return Shown;
+  return Printable;
 }
 
 void printMessage(const Place &Where, StringRef Level,

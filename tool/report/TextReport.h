@@ -1,9 +1,8 @@
 // Findings and failures as a compiler prints them.
 
-#ifndef CUDA_TIDY_TOOL_REPORT_TEXTREPORT_H
-#define CUDA_TIDY_TOOL_REPORT_TEXTREPORT_H
+#pragma once
 
-#include "tool/analysis/Survey.h"
+#include "tool/engine/Survey.h"
 
 namespace clang::tidy::cuda::tool {
 
@@ -13,5 +12,3 @@ void printUnparsed(llvm::ArrayRef<UnparsedFile> Unparsed, FileStore &Files,
                    llvm::raw_ostream &Out);
 
 } // namespace clang::tidy::cuda::tool
-
-#endif

@@ -1,5 +1,5 @@
 #include "tool/sim/Frontend.h"
-#include "checks/prelude/SpacedChevrons.h"
+#include "checks/base/frontend/Adaptations.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"

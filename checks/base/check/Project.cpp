@@ -1,0 +1,197 @@
+#include "checks/base/check/Project.h"
+#include "checks/base/check/Check.h"
+
+namespace clang::tidy::cuda {
+
+/// The identifiers in `"name"`, `"ns::name<int>"` or `"_Z4namev"`.
+static SmallVector<StringRef> namesInString(StringRef Literal) {
+  StringRef Text = Literal.trim('"');
+  SmallVector<StringRef> Names;
+  if (!Text.consume_front("_Z")) {
+    Text = Text.take_until([](char C) { return C == '<'; });
+    Text = Text.substr(Text.rfind(':') + 1);
+    if (isValidAsciiIdentifier(Text))
+      Names.push_back(Text);
+    return Names;
+  }
+  size_t Length = 0;
+  while (!(Text = Text.drop_until(isDigit)).consumeInteger(10, Length)) {
+    Names.push_back(Text.take_front(Length));
+    Text = Text.substr(Length);
+  }
+  return Names;
+}
+
+Project::Project(ProjectInput Described, FileStore &Files, IncludeGraph &Graph)
+    : Input(std::move(Described)), Files(Files),
+      Includes(Files, Input.IsEditable), Comments(Files), Graph(Graph) {
+  for (const UnitRecord &Record : Input.Parsed) {
+    ProjectUnit *&Own = ParsedUnits[Record.MainFile];
+    if (!Own)
+      Own = &Units.emplace_back(
+          ProjectUnit{ProjectUnit::Parsed, Record.MainFile});
+    Own->Records.push_back(&Record);
+    for (const ParsedFile &File : Record.Files)
+      Includes.add(File);
+  }
+}
+
+std::vector<Finding> Project::decide(Check &Decider) {
+  std::vector<StringRef> Facts;
+  for (ProjectUnit &One : Units)
+    if (!One.Records.empty())
+      One.State = ProjectUnit::Unread;
+  for (const UnitRecord &Record : Input.Parsed)
+    for (const auto &[Name, Bytes] : Record.Facts) {
+      if (Name != Decider.name())
+        continue;
+      ParsedUnits[Record.MainFile]->State = ProjectUnit::Parsed;
+      Facts.emplace_back(Bytes);
+      if (Input.Debug)
+        *Input.Debug << llvm::formatv("Facts of {0} in {1}: {2:2}\n", Name,
+                                      Record.MainFile, Decider.asJson(Bytes));
+    }
+  std::vector<Finding> Findings = Decider.decideBytes(Facts, *this);
+  for (Finding &One : Findings) {
+    CUDA_TIDY_ASSERT(One.Where.isValid() && !One.Kind.empty(),
+                     "a finding has a place and a kind");
+    One.Check = Decider.name();
+  }
+  llvm::sort(Findings);
+  return Findings;
+}
+
+std::set<std::string> Project::reach(const ProjectUnit &From,
+                                     IncludeGraph::EdgeVisitor Visit) {
+  std::set<std::string> Reached;
+  const auto Follow = [&](const std::string &File, const SearchPath &Folders) {
+    Reached.insert(File);
+    Reached.merge(Graph.closure(File, Folders, {}, Visit).Included);
+  };
+  if (From.Records.empty())
+    Follow(From.MainFile, {});
+  for (const UnitRecord *Record : From.Records) {
+    Follow(From.MainFile, Record->Folders);
+    // A flag or a macro may name a header too.
+    for (const ParsedFile &File : Record->Files)
+      if (!Reached.count(File.Path))
+        Follow(File.Path, Record->Folders);
+  }
+  return Reached;
+}
+
+bool Project::mentionsReferences() {
+  return llvm::any_of(Units, [&](const ProjectUnit &One) {
+    return One.State == ProjectUnit::Parsed &&
+           llvm::any_of(reach(One), [&](const std::string &File) {
+             return Graph.outline(File).MentionsReferences &&
+                    ownerOf(File) == Owner::Project;
+           });
+  });
+}
+
+void Project::read() {
+  if (std::exchange(IsRead, true))
+    return;
+  const auto Listed = Input.ListFiles ? Input.ListFiles() : std::nullopt;
+  HasListing = Listed.has_value();
+  for (const std::string &Path : Input.FailedFiles)
+    Units.push_back({ProjectUnit::Failed, Path});
+  for (ProjectUnit &One : Units)
+    add(One);
+  for (const std::string &Path : Listed.value_or(std::vector<std::string>()))
+    if (!UnitsByFile.contains(Path))
+      add(Units.emplace_back(ProjectUnit{ProjectUnit::Unread, Path}));
+}
+
+void Project::add(ProjectUnit &Added) {
+  for (const std::string &Path : reach(Added)) {
+    if (ownerOf(Path) != Owner::Project)
+      continue;
+    const auto [Entry, IsNew] = UnitsByFile.try_emplace(Path);
+    Entry->second.push_back(&Added);
+    if (IsNew)
+      index(Entry->first());
+  }
+}
+
+void Project::index(StringRef Path) {
+  const TokenizedFile File(Files.text(Path));
+  for (Cursor At = File.begin(); At; ++At) {
+    const Directive *Line = At->InDirective;
+    if (At.isDead() || (Line && Line->Name != "define"))
+      continue;
+    if (At.is(tok::string_literal))
+      for (const StringRef Name : namesInString(At->Text))
+        Strings[Name].emplace_back(Path, At->Offset);
+    if (At.isIdentifier() && !(Line && Line->hasParameter(At->Text)))
+      ((At + 1).is(tok::hashhash)   ? Prefixes
+       : (At - 1).is(tok::hashhash) ? Suffixes
+                                    : Names)[At->Text]
+          .emplace_back(Path, At->Offset);
+  }
+}
+
+std::vector<Cursor> Project::lookUp(const Index &In, StringRef Name) {
+  read();
+  std::vector<Cursor> Found;
+  for (const auto &[Path, Offset] : In.lookup(Name))
+    Found.push_back(Files.tokens(Path).at(Offset));
+  return Found;
+}
+
+ArrayRef<ProjectUnit *> Project::unitsOf(StringRef File) {
+  read();
+  const auto Found = UnitsByFile.find(File);
+  return Found == UnitsByFile.end() ? ArrayRef<ProjectUnit *>()
+                                    : ArrayRef(Found->second);
+}
+
+const ProjectUnit *Project::findUnit(StringRef File,
+                                     decltype(ProjectUnit::State) State) {
+  for (const ProjectUnit *One : unitsOf(File))
+    if (One->State == State)
+      return One;
+  return nullptr;
+}
+
+bool Project::shareUnit(StringRef File, StringRef Other) {
+  const ArrayRef<ProjectUnit *> Own = unitsOf(File), Others = unitsOf(Other);
+  return std::find_first_of(Own.begin(), Own.end(), Others.begin(),
+                            Others.end()) != Own.end();
+}
+
+Cursor Project::findPasting(StringRef Name, StringRef File) {
+  for (size_t Split = 1; Split < Name.size(); ++Split)
+    for (const std::vector<Cursor> &Parts :
+         {lookUp(Prefixes, Name.take_front(Split)),
+          lookUp(Suffixes, Name.substr(Split))})
+      for (const Cursor Part : Parts)
+        if (Part->Text.trim('_').size() > 1 &&
+            shareUnit(Part.file().path(), File))
+          return Part;
+  return {};
+}
+
+bool Project::looksGuarded(Cursor Use, Removal Gone) {
+  return llvm::all_of(unitsOf(Use.file().path()), [&](ProjectUnit *One) {
+    if (One->State != ProjectUnit::Parsed)
+      return true;
+    if (!One->Text) {
+      UnitText &Text = One->Text.emplace();
+      const auto Reached =
+          reach(*One, [&](StringRef Includer, const Include &Line,
+                          StringRef Included) {
+            Text.add(Files.tokens(Included),
+                     Files.tokens(Includer).at(Line.Offset));
+          });
+      for (const std::string &Path : Reached)
+        if (Path == One->MainFile ||
+            !llvm::is_contained(Text.files(), &Files.tokens(Path)))
+          Text.add(Files.tokens(Path));
+    }
+    return cuda::looksGuarded(Use, Gone, *One->Text);
+  });
+}
+
+} // namespace clang::tidy::cuda

@@ -1,0 +1,98 @@
+// All the units of a run, and the project's files as text: which units reach
+// each file, and where a name is spelled. It reads no more than it is asked
+// about.
+
+#pragma once
+
+#include "checks/base/check/Unit.h"
+#include "checks/base/cuda/Guards.h"
+#include "checks/base/cuda/Job.h"
+
+namespace clang::tidy::cuda {
+
+struct ProjectInput {
+  /// One for each side and each configuration of each file that parsed.
+  std::vector<UnitRecord> Parsed;
+  /// Main files that did not parse.
+  std::vector<std::string> FailedFiles;
+  /// Lists all sources and headers, and tells the include graph of them. Unset,
+  /// or it gives nothing, where the rest of the project is out of sight.
+  std::function<std::optional<std::vector<std::string>>()> ListFiles;
+  std::function<bool(StringRef)> IsEditable = [](StringRef) { return true; };
+  /// Where checks print their plans, if anywhere.
+  llvm::raw_ostream *Debug = nullptr;
+  /// The build's commands, by the names of the checks that are on for them.
+  llvm::StringMap<std::vector<const Job *>> Jobs;
+};
+
+/// A main file, with all that it includes under any condition.
+struct ProjectUnit {
+  /// For a check that is off there, a unit that parsed counts as unread.
+  enum { Parsed, Failed, Unread } State;
+  std::string MainFile;
+  std::vector<const UnitRecord *> Records = {};
+  std::optional<UnitText> Text = {};
+};
+
+class Project {
+public:
+  Project(ProjectInput Input, FileStore &Files, IncludeGraph &Graph);
+  Project(const Project &) = delete;
+
+  const ProjectInput Input;
+  FileStore &Files;
+  IncludePlacer Includes;
+  NoLintComments Comments;
+
+  /// The check's findings, in the order of their places.
+  std::vector<Finding> decide(Check &Decider);
+
+  /// Whether a file that a parsed unit may include spells a texture reference.
+  /// Unlike all that follows, this does not read the rest of the project.
+  bool mentionsReferences();
+
+  /// No file that is not known here belongs to the project.
+  bool seesAllFiles() { return read(), HasListing; }
+  /// Empty for a file that is not the project's.
+  ArrayRef<ProjectUnit *> unitsOf(StringRef File);
+  /// The first of them in this state.
+  const ProjectUnit *findUnit(StringRef File,
+                              decltype(ProjectUnit::State) State);
+  bool isAnalysed(StringRef File) {
+    return findUnit(File, ProjectUnit::Parsed);
+  }
+  bool isEditable(StringRef File) {
+    return !unitsOf(File).empty() && Input.IsEditable(File);
+  }
+  bool shareUnit(StringRef File, StringRef Other);
+
+  /// Where `Name` is code or a macro's text, compiled or not. Neither `#if 0`
+  /// nor a macro's own parameter counts.
+  std::vector<Cursor> spellings(StringRef Name) { return lookUp(Names, Name); }
+  /// String literals that are `Name`, or a symbol mangled from it.
+  std::vector<Cursor> strings(StringRef Name) { return lookUp(Strings, Name); }
+  /// A macro near `File` that pastes a part of `Name` to something else.
+  Cursor findPasting(StringRef Name, StringRef File);
+  /// `looksGuarded`, in every parsed unit that reads it.
+  bool looksGuarded(Cursor Use, Removal Gone);
+
+private:
+  /// Files' paths and tokens' offsets, since most files' tokens are not kept.
+  using Index = llvm::StringMap<std::vector<std::pair<StringRef, unsigned>>>;
+
+  void read();
+  std::set<std::string> reach(const ProjectUnit &From,
+                              IncludeGraph::EdgeVisitor Visit = nullptr);
+  void add(ProjectUnit &Added);
+  void index(StringRef Path);
+  std::vector<Cursor> lookUp(const Index &In, StringRef Name);
+
+  IncludeGraph &Graph;
+  std::deque<ProjectUnit> Units;
+  llvm::StringMap<ProjectUnit *> ParsedUnits;
+  bool IsRead = false, HasListing = false;
+  llvm::StringMap<std::vector<ProjectUnit *>> UnitsByFile;
+  Index Names, Strings, Prefixes, Suffixes;
+};
+
+} // namespace clang::tidy::cuda

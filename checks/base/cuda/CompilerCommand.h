@@ -1,0 +1,36 @@
+// Reads a command line of nvcc, GCC or clang, and keeps what affects a parse.
+
+#pragma once
+
+#include "checks/base/source/IncludeGraph.h"
+
+namespace clang::tidy::cuda {
+
+enum class SourceKind { Cuda, Cxx, C };
+
+struct CompilerCommand {
+  std::string Compiler;
+  /// Macros, forced includes and language switches, as clang spells them.
+  std::vector<std::string> Flags;
+  SearchPath Folders;
+  std::optional<SourceKind> Kind;
+  /// `c++14`, `gnu11` and the like.
+  std::string Standard;
+  /// The numbers of the `sm_` and `compute_` targets.
+  std::set<unsigned> Architectures;
+  std::string CudaPath;
+
+  bool isNvcc() const;
+  /// `Kind`, or else what the file's extension says; `Fallback` for a header.
+  SourceKind kindOf(StringRef File, SourceKind Fallback) const;
+};
+
+/// `Arguments` start with the compiler, or with launchers such as ccache.
+llvm::Error readCommand(llvm::ArrayRef<std::string> Arguments,
+                        llvm::StringRef Folder, CompilerCommand &Into);
+
+/// Flags alone, in either compiler's spelling.
+llvm::Error readFlags(llvm::ArrayRef<std::string> Flags, llvm::StringRef Folder,
+                      CompilerCommand &Into);
+
+} // namespace clang::tidy::cuda

@@ -1,0 +1,34 @@
+// One source in one configuration, ready for clang.
+
+#pragma once
+
+#include "checks/base/cuda/CompilerCommand.h"
+#include "checks/base/cuda/Toolkit.h"
+
+namespace clang::tidy::cuda {
+
+struct Job {
+  std::string File, Folder;
+  SourceKind Kind = SourceKind::Cuda;
+  CompilerCommand Command;
+  Toolkit Cuda;
+  bool UsesThrustOrCub = false;
+  /// What it includes under any condition, judged from the text: the project's
+  /// files by path, and the others by name, in the order they are met.
+  std::set<std::string> ProjectHeaders = {};
+  std::vector<std::string> LibraryHeaders = {};
+
+  /// Fills in the last three, once the rest is set.
+  IncludeClosure followIncludes(IncludeGraph &Graph);
+};
+
+/// The year of a `-std` value such as `gnu++0x`; 0 if it is no C++ standard.
+unsigned standardYear(llvm::StringRef Standard);
+
+/// The oldest C++ standard under which the migrated source builds.
+unsigned neededStandardYear(const Job &Work);
+
+/// A clang command for the job, from `clang++` to the file. It names no side.
+std::vector<std::string> clangArguments(const Job &Work);
+
+} // namespace clang::tidy::cuda

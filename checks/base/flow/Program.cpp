@@ -1,0 +1,151 @@
+#include "checks/base/flow/Program.h"
+#include "checks/base/frontend/SharedPreamble.h"
+#include "clang/AST/ASTLambda.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace clang::tidy::cuda {
+
+Program::Program(ASTContext &Context, const Preprocessor &PP, ParseNotes Notes,
+                 bool ChecksLibraries)
+    : Context(Context), SM(Context.getSourceManager()), PP(PP),
+      Notes(std::move(Notes)),
+      Places(Context.getSourceManager(), Context.getLangOpts()),
+      ChecksLibraries(ChecksLibraries),
+      Declarations(parsedDeclarations(Context)) {
+  llvm::erase_if(Declarations, [&](const Decl *D) { return !isChecked(*D); });
+}
+
+bool Program::isChecked(const Decl &Declared) const {
+  return ChecksLibraries || isProjectCode(Declared.getLocation(), SM);
+}
+
+Search Program::search() const {
+  Search Result(Context);
+  Result.Enters = [this](const Decl &Declared) { return isChecked(Declared); };
+  return Result;
+}
+
+void Program::index() {
+  if (std::exchange(IsIndexed, true))
+    return;
+  Search Walk = search();
+  Walk.VisitsImplicitCode = true;
+  llvm::SetVector<const FunctionDecl *> Found;
+  Walk.on<FunctionDecl>([&](const FunctionDecl &Function) {
+    // A lambda's body is a part of the function around it.
+    const bool IsNested = isLambdaCallOperator(&Function) &&
+                          !Function.isFunctionTemplateSpecialization() &&
+                          Function.getParentFunctionOrMethod();
+    if (Function.doesThisDeclarationHaveABody() && Function.getBody() &&
+        !Function.isImplicit() && !Function.isInvalidDecl() && !IsNested &&
+        !isInRuntime(Function))
+      Found.insert(&Function);
+  });
+  const auto NoteName = [&](const Expr &Name, const NamedDecl &Named) {
+    const auto *Call = dyn_cast_or_null<CallExpr>(Walk.Around.user());
+    if (Named.getAsFunction() &&
+        !(Call && Call->getCallee()->IgnoreParenImpCasts() == &Name))
+      AddressTaken.insert(asWritten(*Named.getAsFunction()));
+  };
+  Walk.on<DeclRefExpr>(
+      [&](const DeclRefExpr &Name) { NoteName(Name, *Name.getDecl()); });
+  Walk.on<OverloadExpr>([&](const OverloadExpr &Name) {
+    for (const NamedDecl *Candidate : Name.decls())
+      NoteName(Name, *Candidate->getUnderlyingDecl());
+  });
+  Walk.run(Declarations);
+
+  for (const bool Instantiated : {false, true})
+    for (const FunctionDecl *Function : Found)
+      if (Function->isTemplateInstantiation() == Instantiated)
+        Functions.push_back(Function);
+  for (const FunctionDecl *Function : Functions)
+    forEachStatement(*Function, [&](const Stmt &S) {
+      if (const auto *Call = dyn_cast<CallExpr>(&S))
+        Calls.push_back({Call, Function, possibleCallees(*Call, Context)});
+    });
+}
+
+ArrayRef<const FunctionDecl *> Program::functions() {
+  index();
+  return Functions;
+}
+
+const FunctionBody &Program::bodyOf(const FunctionDecl &Definition) {
+  return Bodies.try_emplace(&Definition, Definition).first->second;
+}
+
+std::vector<Occurrence<CallExpr>>
+Program::callsMatching(llvm::function_ref<bool(const FunctionDecl &)> Matches) {
+  index();
+  std::vector<Occurrence<CallExpr>> Found;
+  for (const auto &[Call, Caller, Callees] : Calls)
+    if (llvm::any_of(llvm::make_pointee_range(Callees), Matches))
+      Found.push_back({Call, &bodyOf(*Caller)});
+  return Found;
+}
+
+std::vector<Occurrence<CallExpr>>
+Program::callsTo(const FunctionDecl &Function) {
+  const FunctionDecl *Wanted = asWritten(Function);
+  std::vector<Occurrence<CallExpr>> Found =
+      callsMatching([&](const FunctionDecl &Callee) {
+        return Callee.getDeclName() == Wanted->getDeclName() &&
+               asWritten(Callee) == Wanted;
+      });
+  llvm::DenseSet<SourceLocation> Seen;
+  llvm::erase_if(Found, [&](const Occurrence<CallExpr> &Call) {
+    return !Seen.insert(Call.At->getRParenLoc()).second;
+  });
+  return Found;
+}
+
+bool Program::isAddressTaken(const FunctionDecl &Function) {
+  index();
+  return AddressTaken.contains(asWritten(Function));
+}
+
+std::vector<Occurrence<Expr>> Program::usesOf(const ValueDecl &D) {
+  std::vector<Occurrence<Expr>> Found;
+  const auto *Holder =
+      dyn_cast_or_null<FunctionDecl>(D.getParentFunctionOrMethod());
+  for (const FunctionDecl *Function : Holder ? ArrayRef(Holder) : functions())
+    for (const Expr *Use : bodyOf(*Function).uses(D))
+      Found.push_back({Use, &bodyOf(*Function)});
+  return Found;
+}
+
+std::vector<Cursor> Program::spellings(StringRef Name, SourceRange Range) {
+  const CharSourceRange Written = SM.getExpansionRange(Range);
+  const Place Begin = Places.spelled(Written.getBegin()),
+              End = Places.spelled(Written.getEnd());
+  return Places.Files.tokens(Begin.File)
+      .spellings(Name, Begin.Offset, Begin.File == End.File ? End.Offset : ~0U);
+}
+
+std::vector<Cursor> Program::inactiveSpellings(StringRef Name,
+                                               SourceRange Range) {
+  const FileID Home = SM.getFileID(SM.getExpansionLoc(Range.getBegin()));
+  std::vector<Cursor> Found;
+  for (const SourceRange Branch : Notes.Skipped) {
+    const auto [File, Begin] = SM.getDecomposedLoc(Branch.getBegin());
+    if ((Range.isValid() ? File != Home
+                         : !isProjectCode(Branch.getBegin(), SM)) ||
+        Name.empty() ||
+        !SM.getBufferData(File)
+             .slice(Begin, SM.getFileOffset(Branch.getEnd()))
+             .contains(Name))
+      continue;
+    // A header that is included again skips all that its guard encloses.
+    const Directive *Opening = Places.token(Branch.getBegin())->InDirective;
+    if (!Opening || !Opening->IsIncludeGuard)
+      llvm::append_range(Found, spellings(Name, Branch));
+  }
+  if (Range.isValid() && !Found.empty())
+    llvm::erase_if(Found, [Within = spellings(Name, Range)](Cursor At) {
+      return !llvm::is_contained(Within, At);
+    });
+  return Found;
+}
+
+} // namespace clang::tidy::cuda

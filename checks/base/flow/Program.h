@@ -1,0 +1,74 @@
+// One parsed unit, and the questions about all of its code. It indexes on
+// demand, once for all checks.
+
+#pragma once
+
+#include "checks/base/edit/Locator.h"
+#include "checks/base/flow/FunctionBody.h"
+#include "checks/base/flow/Search.h"
+#include "checks/base/frontend/ParseNotes.h"
+#include "checks/base/source/Ownership.h"
+
+namespace clang::tidy::cuda {
+
+/// A node, with the function that holds it.
+template <class Node> struct Occurrence {
+  const Node *At;
+  const FunctionBody *Body;
+};
+
+class Program {
+public:
+  Program(ASTContext &Context, const Preprocessor &PP, ParseNotes Notes,
+          bool ChecksLibraries);
+
+  ASTContext &Context;
+  const SourceManager &SM;
+  const Preprocessor &PP;
+  const ParseNotes Notes;
+  Locator Places;
+
+  /// The top-level declarations that are to be checked: the project's, and the
+  /// libraries' if the user asked for them.
+  ArrayRef<Decl *> declarations() const { return Declarations; }
+  /// A search that enters only those.
+  Search search() const;
+  /// Their definitions, with templates before their instantiations.
+  ArrayRef<const FunctionDecl *> functions();
+  const FunctionBody &bodyOf(const FunctionDecl &Definition);
+
+  /// Each call that may reach a function that `Matches`.
+  std::vector<Occurrence<CallExpr>>
+  callsMatching(llvm::function_ref<bool(const FunctionDecl &)> Matches);
+  /// Each call of `Function` or an instantiation, once for each place.
+  std::vector<Occurrence<CallExpr>> callsTo(const FunctionDecl &Function);
+  /// Whether something other than a call names it, in any scope.
+  bool isAddressTaken(const FunctionDecl &Function);
+  std::vector<Occurrence<Expr>> usesOf(const ValueDecl &D);
+
+  /// Where `Name` is a token within `Range`, compiled or not.
+  std::vector<Cursor> spellings(StringRef Name, SourceRange Range);
+  /// Where inactive `#if` branches spell `Name`, in `Range` or else anywhere in
+  /// the project's files.
+  std::vector<Cursor> inactiveSpellings(StringRef Name, SourceRange Range = {});
+
+private:
+  struct IndexedCall {
+    const CallExpr *Call;
+    const FunctionDecl *Caller;
+    SmallVector<const FunctionDecl *, 2> Callees;
+  };
+
+  bool isChecked(const Decl &Declared) const;
+  void index();
+
+  const bool ChecksLibraries;
+  bool IsIndexed = false;
+  std::vector<Decl *> Declarations;
+  std::vector<const FunctionDecl *> Functions;
+  std::vector<IndexedCall> Calls;
+  llvm::DenseSet<const FunctionDecl *> AddressTaken;
+  std::map<const FunctionDecl *, FunctionBody> Bodies;
+};
+
+} // namespace clang::tidy::cuda

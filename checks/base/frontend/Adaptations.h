@@ -1,0 +1,35 @@
+// The changes to clang that Prelude.cpp makes in every parse. Each leans on
+// clang's internals, and has a file of its own and a test.
+
+#pragma once
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Frontend/CompilerInstance.h"
+
+namespace clang::tidy::cuda {
+
+/// Sets the compiler to accept what nvcc and its host compilers accept. Call it
+/// before anything is added to the predefines.
+void adoptNvccDialect(CompilerInstance &Compiler);
+
+/// Makes a name that the program never declares resolve to the one in
+/// `FallbackNamespace`. A global called `texture` thus stays valid.
+std::unique_ptr<ASTConsumer> createFallbackLookup();
+
+/// A program for CUB 3 may define `Sum` and say `using namespace cub`. This
+/// withdraws the prelude's `cub::Sum`, which would make the name ambiguous.
+std::unique_ptr<ASTConsumer> createLibraryNameWithdrawer();
+
+/// nvcc lets a member's definition add `__device__` to a plain declaration;
+/// clang sees two functions. This copies such attributes to the declaration
+/// just before the definition is parsed.
+std::unique_ptr<ASTConsumer> createMemberTargetCopier(Preprocessor &PP);
+
+/// Gives `cudaDeviceProp` back the fields that CUDA 13 took from it.
+std::unique_ptr<ASTConsumer> createFieldRestorer();
+
+/// Parses `kernel << <1, 1 >> >()` as a launch. The chevrons are joined in
+/// memory, no offset moves, and the text is put back before any check reads it.
+std::unique_ptr<ASTConsumer> createChevronJoiner(Preprocessor &PP);
+
+} // namespace clang::tidy::cuda

@@ -1,0 +1,23 @@
+// The prelude declares what CUDA 12 and 13 removed, so that old code has an
+// AST. A frontend plugin adds it to every parse in this process.
+
+#pragma once
+
+#include "checks/base/source/Ownership.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include <map>
+
+namespace clang::tidy::cuda {
+
+/// Names in this namespace are found only when ordinary lookup finds nothing,
+/// so they never clash with a project's own.
+inline constexpr llvm::StringLiteral FallbackNamespace = "__cuda_tidy";
+
+/// Each file's text, by its name in `PreludeFolder`.
+const std::map<std::string, std::string> &preludeFiles();
+
+/// `Base`, with the prelude's files laid over it.
+std::unique_ptr<llvm::vfs::FileSystem>
+withPrelude(IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base);
+
+} // namespace clang::tidy::cuda

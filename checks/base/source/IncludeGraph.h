@@ -1,0 +1,72 @@
+// The one resolver of includes. It goes by the text alone, so it also follows
+// inactive branches, and stands in for the build system where there is none.
+
+#pragma once
+
+#include "checks/base/source/FileStore.h"
+#include <set>
+
+namespace clang::tidy::cuda {
+
+/// Each search flag, such as `-iquote`, with its folder, which is absolute.
+using SearchPath = std::vector<std::pair<std::string, std::string>>;
+
+struct Include {
+  std::string Name;
+  bool IsAngled = false;
+  unsigned Offset = 0;
+};
+
+/// What one file's tokens show, outside `#if 0`.
+struct FileOutline {
+  std::vector<Include> Includes;
+  bool MentionsCuda = false, HasLaunches = false, MentionsReferences = false;
+};
+
+struct IncludeClosure {
+  /// The project's files, less the one that it starts from.
+  std::set<std::string> Included;
+  /// The names that are not the project's, in the order they are met.
+  std::vector<std::string> Libraries;
+  /// What would find the headers that the given search path does not.
+  SearchPath GuessedFolders;
+  bool MentionsCuda = false;
+
+  /// Whether one of `Libraries` is in this folder, such as `thrust`.
+  bool uses(StringRef Library) const;
+};
+
+class IncludeGraph {
+public:
+  explicit IncludeGraph(FileStore &Files) : Files(Files) {}
+
+  /// Lets `closure` guess that an include means one of these files.
+  void know(ArrayRef<std::string> Paths);
+  const FileOutline &outline(StringRef Path);
+
+  struct Resolution {
+    /// Empty if the search finds nothing.
+    std::string Path;
+    bool IsSystem = false;
+  };
+  /// Searches as a compiler does.
+  Resolution resolve(const Include &Line, StringRef Includer,
+                     const SearchPath &Folders) const;
+
+  using EdgeVisitor = llvm::function_ref<void(
+      StringRef Includer, const Include &Line, StringRef Included)>;
+  /// All that `Source` includes under any condition. No guess stands in for a
+  /// header that `SystemFolders` have.
+  IncludeClosure closure(const std::string &Source, SearchPath Folders,
+                         ArrayRef<std::string> SystemFolders = {},
+                         EdgeVisitor Visit = nullptr);
+
+private:
+  StringRef nearestNamed(StringRef Name, StringRef Source) const;
+
+  FileStore &Files;
+  llvm::StringMap<FileOutline> Outlines;
+  llvm::StringMap<std::vector<std::string>> ByFileName;
+};
+
+} // namespace clang::tidy::cuda

@@ -1,0 +1,56 @@
+#include "checks/base/source/Paths.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace clang::tidy::cuda {
+
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+std::string realPath(const llvm::Twine &Path, StringRef Base) {
+  llvm::SmallString<256> Absolute(Path.str()), Real;
+  if (!Base.empty())
+    path::make_absolute(Base, Absolute);
+  if (llvm::sys::fs::make_absolute(Absolute))
+    return Path.str();
+  if (!llvm::sys::fs::real_path(Absolute, Real))
+    return Real.str().str();
+  Real = realPath(path::parent_path(Absolute));
+  path::append(Real, path::filename(Absolute));
+  path::remove_dots(Real, /*remove_dot_dot=*/true);
+  return Real.str().str();
+}
+
+bool isWithin(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) &&
+         (Path.empty() || Path.starts_with("/"));
+}
+
+std::string relativePath(StringRef Path, StringRef Folder) {
+  std::string Up;
+  for (; !isWithin(Path, Folder); Folder = path::parent_path(Folder))
+    Up += "../";
+  return Up + Path.substr(Folder.size()).ltrim('/').str();
+}
+
+std::string displayPath(StringRef Path) {
+  static const std::string Here = realPath(".");
+  if (Path == Here)
+    return ".";
+  return isWithin(Path, Here) ? relativePath(Path, Here) : Path.str();
+}
+
+FileRole roleOf(StringRef Path) {
+  return llvm::StringSwitch<FileRole>(path::extension(Path))
+      .Case(".cu", FileRole::CudaSource)
+      .Cases({".cpp", ".cc", ".cxx", ".c++", ".C"}, FileRole::CxxSource)
+      .Case(".c", FileRole::CSource)
+      .Cases({".h", ".hh", ".hpp", ".hxx", ".H", ".cuh", ".hu", ".inl", ".inc",
+              ".ipp", ".tcc", ".tpp", ".txx"},
+             FileRole::Header)
+      .Default(FileRole::Other);
+}
+
+} // namespace clang::tidy::cuda

@@ -1,0 +1,29 @@
+// cuda-const-unsafe-load: loads that drop const, or treat written memory as
+// read-only.
+
+#include "checks/memory/const-unsafe-load/Findings.h"
+
+namespace clang::tidy::cuda {
+namespace {
+
+class ConstUnsafeLoadCheck : public DeclarationCheck {
+  using DeclarationCheck::DeclarationCheck;
+
+  bool supports(const LangOptions &Language) const override {
+    return Language.CUDA;
+  }
+
+  void check(Unit &Code) override {
+    findMutableSources(Code);
+    findConstCasts(Code);
+    findStaleLoads(Code);
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Check> createConstUnsafeLoad(CheckOptions &Options) {
+  return std::make_unique<ConstUnsafeLoadCheck>(Options);
+}
+
+} // namespace clang::tidy::cuda

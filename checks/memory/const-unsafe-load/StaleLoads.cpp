@@ -1,0 +1,136 @@
+#include "checks/base/flow/Stepper.h"
+#include "checks/memory/const-unsafe-load/Findings.h"
+
+namespace clang::tidy::cuda {
+namespace {
+
+constexpr Violation StaleLoad{"stale-load",
+                              "read-only load of memory that this kernel has "
+                              "written; it may return the old value"};
+
+bool isReadOnlyLoad(const FunctionDecl &Callee) {
+  const std::optional<LibraryAccess> Access = libraryAccess(Callee);
+  if (!Access || Access->IsStore || Access->Kind == LibraryAccess::Tile)
+    return false;
+  const TemplateArgumentList *Given = Callee.getTemplateSpecializationArgs();
+  return nameOf(Callee) == "__ldg" ||
+         (Given && Given->size() && enumeratorName((*Given)[0]) == "LOAD_LDG");
+}
+
+bool reachesReadOnlyLoad(const FunctionDecl &Function,
+                         llvm::DenseMap<const Decl *, bool> &Known) {
+  if (const auto [Entry, IsNew] = Known.try_emplace(&Function, false); !IsNew)
+    return Entry->second;
+  const bool Reaches =
+      isReadOnlyLoad(Function) ||
+      anyStatement(Function.getBody(), [&](const Stmt &S) {
+        const auto *Call = dyn_cast<CallExpr>(&S);
+        return Call && Call->getDirectCallee() &&
+               reachesReadOnlyLoad(*Call->getDirectCallee(), Known);
+      });
+  return Known[&Function] = Reaches;
+}
+
+/// Turns `__ldg(&p[i])` into `p[i]`, and any other into a dereference.
+void dereference(const CallExpr &Call, const FunctionBody &Body, Program &Code,
+                 FixBuilder &Repair) {
+  const SourceRange Name = CalleeName(Call).Name;
+  const CharSourceRange Written = Code.Places.writtenRange(Name);
+  const VarDecl *Result = Body.initializedBy(Call);
+  // A reference would now follow later writes.
+  if (Written.isInvalid() || (Result && Result->getType()->isReferenceType())) {
+    Repair.abandon();
+    return;
+  }
+
+  const Expr &Address = *Call.getArg(0)->IgnoreImpCasts();
+  const auto *Taken = dyn_cast<UnaryOperator>(&Address);
+  if (Taken && Taken->getOpcode() == UO_AddrOf &&
+      bindsTightly(*Taken->getSubExpr()) &&
+      Taken->getOperatorLoc().isMacroID() == Call.getRParenLoc().isMacroID()) {
+    Repair.removeUpTo(Name, Taken->getSubExpr()->getSourceRange());
+    Repair.removeAfter(Taken->getSubExpr()->getSourceRange(),
+                       Call.getRParenLoc());
+    return;
+  }
+  // `a/*p` would open a comment.
+  const bool FollowsSlash =
+      *Code.SM.getCharacterData(Written.getBegin().getLocWithOffset(-1)) == '/';
+  const Stmt *User = Body.parent(Call);
+  while (isa_and_nonnull<MaterializeTemporaryExpr, ImplicitCastExpr>(User))
+    User = Body.parent(*User);
+  const bool NeedsParentheses =
+      FollowsSlash || isa_and_nonnull<MemberExpr>(User);
+  if (isa<DeclRefExpr>(Address) && !Address.getBeginLoc().isMacroID()) {
+    Repair.replace(Written.getBegin(), Address.getBeginLoc(),
+                   NeedsParentheses ? "(*" : "*");
+    if (!NeedsParentheses)
+      Repair.removeAfter(Address.getSourceRange(), Call.getRParenLoc());
+    return;
+  }
+  Repair.replace(Name, NeedsParentheses ? "(*" : "*");
+  if (NeedsParentheses)
+    Repair.insertAfter(Call.getRParenLoc(), ")");
+}
+
+void makeCoherent(const CallExpr &Call, const FunctionBody &Body, Program &Code,
+                  FixBuilder &Repair) {
+  const FunctionDecl &Callee = *Call.getDirectCallee();
+  if (nameOf(Callee) == "__ldg") {
+    dereference(Call, Body, Code, Repair);
+    return;
+  }
+  const ArrayRef<TemplateArgumentLoc> Arguments = CalleeName(Call).Arguments;
+  const DeclRefExpr *Modifier =
+      Arguments.empty() ? nullptr : spelledEnumerator(Arguments[0]);
+  // Even a mutable pointer may be const in another instantiation, or once its
+  // cast is gone.
+  if (threadLoadRejectsConst(Callee))
+    useRuntimeThreadLoad(Call, "LOAD_DEFAULT", Repair);
+  else if (Modifier && Modifier->getLocation().isMacroID() ==
+                           Call.getRParenLoc().isMacroID())
+    Repair.replace(SourceRange(Modifier->getLocation()), "LOAD_DEFAULT");
+  else
+    Repair.abandon();
+}
+
+} // namespace
+
+void findStaleLoads(Unit &Code) {
+  std::vector<Draft> Stale;
+  // For each load, the chains of calls that reach it, and whether it is stale
+  // there.
+  std::map<SourceLocation, std::map<std::vector<SourceLocation>, bool>> Paths;
+  llvm::DenseMap<const Decl *, bool> Known;
+  for (const FunctionDecl *Entry : Code.functions()) {
+    const bool IsKernel = Entry->hasAttr<CUDAGlobalAttr>();
+    if ((!IsKernel && !Entry->hasAttr<CUDADeviceAttr>()) ||
+        Entry->isDependentContext() || !reachesReadOnlyLoad(*Entry, Known))
+      continue;
+    Stepper::run(*Entry, [&](const CallExpr &Load, const Access &Read,
+                             const Stepper &State) {
+      if (!isReadOnlyLoad(*Load.getDirectCallee()))
+        return;
+      const SourceLocation Write = State.findWrite(Read);
+      if (IsKernel)
+        Paths[Load.getExprLoc()][State.calls()] |= Write.isValid();
+      if (Write.isInvalid())
+        return;
+      Draft &Found = Stale.emplace_back(Code, StaleLoad,
+                                        State.inUserCode(Load.getExprLoc()));
+      Found.note(Write, "the memory is written here");
+      if (Found.Loc == Load.getExprLoc())
+        makeCoherent(Load, Code.bodyOf(State.function()), Code, Found.Repair);
+    });
+  }
+  for (Draft &Found : Stale) {
+    if (llvm::any_of(Paths[Found.Loc], [](const auto &Path) {
+          return !Path.first.empty() && !Path.second;
+        }))
+      Found.suggest(Found.Loc, "use a coherent load; it may slow the other "
+                               "callers, whose memory is read-only");
+    Code.report(std::move(Found));
+  }
+}
+
+} // namespace clang::tidy::cuda

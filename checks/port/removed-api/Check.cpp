@@ -1,0 +1,140 @@
+// cuda-removed-api: what CUDA 12 and 13 removed, besides texture references.
+
+#include "checks/base/cuda/RuntimeFiles.h"
+#include "checks/port/removed-api/ObsoleteFlags.h"
+#include "checks/port/removed-api/Rewrite.h"
+
+namespace clang::tidy::cuda {
+namespace removed {
+namespace {
+
+// Each takes the name, the version and the advice.
+constexpr Violation RemovedName{"removed-name",
+                                "'{0}' was removed in CUDA {1}; {2}"},
+    RemovedField{"removed-field",
+                 "'{0}' was removed from 'cudaDeviceProp' in CUDA {1}; {2}"},
+    OldSignature{"old-signature",
+                 "this form of '{0}' was removed in CUDA {1}; {2}"},
+    MissingMask{"missing-mask",
+                "'{0}' without a mask does not exist from sm_70 on; {2}"},
+    SymbolAsString{
+        "symbol-as-string",
+        "'{0}' has not taken a symbol's name as a string since CUDA {1}; {2}"};
+
+const Violation &violationOf(const RemovedApi &Api) {
+  return Api.removal().NeedsLockstep           ? MissingMask
+         : Api.Kind == ApiKind::Signature      ? OldSignature
+         : Api.Kind == ApiKind::SymbolByString ? SymbolAsString
+         : Api.Kind == ApiKind::DeviceProperty ? RemovedField
+                                               : RemovedName;
+}
+
+std::string advise(const RemovedApi &Api, const Rewrite &Change) {
+  if (!Api.Advice.empty() &&
+      (Api.Kind != ApiKind::Name || Change.Edits.empty()))
+    return Api.Advice.str();
+  if (Api.Kind == ApiKind::DeviceProperty)
+    return ("read the device's attribute '" + Api.Replacement + "'").str();
+  if (Change.Replacement.empty() && !Api.UnsignedReplacement.empty())
+    return ("use '" + Api.Replacement + "', or '" + Api.UnsignedReplacement +
+            "' if an operand is unsigned")
+        .str();
+  return ("use '" + Change.Replacement + "'").str();
+}
+
+/// Such as `#define count 64`, the only kind that can break the device header.
+bool definesPlainWord(const TokenizedFile *File) {
+  return llvm::any_of(File->directives(), [](const Directive &Line) {
+    return Line.Name == "define" &&
+           llvm::all_of(Line.subject()->Text, isLowercase) &&
+           !Line.subject().is("min", "max");
+  });
+}
+
+Finding describe(const Use &Found, Unit &Code) {
+  const RemovedApi &Api = *Found.Means.Api;
+  Rewrite Change = rewrite(Found, Code);
+  Finding Result(
+      violationOf(Api), Found.place(),
+      (Api.Scope + (Api.Scope.empty() ? "" : "::") + Api.Name.rtrim('.')).str(),
+      Api.RemovedIn, advise(Api, Change));
+  if (Change.Edits.empty())
+    return Result;
+  llvm::sort(Change.Edits);
+  Result.Repair = std::make_shared<Fix>(Fix{
+      std::move(Change.Edits), {}, !Change.Judgement.empty(), FixBasis::Text});
+  if (!Api.Header.empty())
+    Result.Repair->Includes = {
+        {Api.Header.str(), Result.Where,
+         Api.Header == DeviceHeader &&
+             llvm::none_of(Code.text().files(), definesPlainWord)}};
+  if (Result.Repair->IsUnsafe)
+    Result.Notes.push_back({Result.Where, Change.Judgement.str()});
+  return Result;
+}
+
+struct Facts {
+  /// Each with its row's name.
+  std::vector<std::pair<std::string, Finding>> Findings;
+  /// The fields of `cudaDeviceProp` that the unit stores to.
+  std::vector<std::string> StoredFields;
+
+  CUDA_TIDY_FIELDS(Findings, StoredFields)
+};
+
+class RemovedApiCheck : public ProjectCheck<Facts> {
+public:
+  using ProjectCheck::ProjectCheck;
+
+private:
+  Facts collect(Unit &Code) override {
+    Facts Own;
+    if (llvm::none_of(ArrayRef<StringRef>{"CUDART_VERSION", "CUDA_VERSION",
+                                          "CUFFT_VERSION", "THRUST_VERSION",
+                                          "NVTX_VERSION"},
+                      [&](StringRef Name) { return findMacro(Name, Code.PP); }))
+      return Own;
+    for (const Use &Found : findUses(Code)) {
+      const RemovedApi &Api = *Found.Means.Api;
+      if (Api.Kind == ApiKind::DeviceProperty && needsLValue(Found))
+        Own.StoredFields.push_back(Api.Name.str());
+      if (!Code.isSilenced(Code.Places.locate(Found.place())))
+        Own.Findings.emplace_back(Api.Name, describe(Found, Code));
+    }
+    return Own;
+  }
+
+  std::vector<Finding> decide(std::vector<Facts> All, Project &Whole) override {
+    // Once any file stores to a field, the device no longer has its value.
+    NameSet Stored;
+    for (const Facts &Own : All)
+      Stored.insert(Own.StoredFields.begin(), Own.StoredFields.end());
+    std::vector<Finding> Findings =
+        findObsoleteFlags(Whole.Input.Jobs.lookup(name()));
+    for (Facts &Own : All)
+      for (auto &[Name, Found] : Own.Findings) {
+        if (Stored.count(Name))
+          Found.Repair = nullptr;
+        Findings.push_back(std::move(Found));
+      }
+    return mergeFindings(std::move(Findings));
+  }
+
+  void addReach(const Facts &Own, FileStore &, NameSet &Files,
+                NameSet &Words) override {
+    for (const auto &[Name, Found] : Own.Findings) {
+      Files.insert(Found.Where.File);
+      if (findRemovedApi(Name)->Kind == ApiKind::DeviceProperty)
+        Words.insert(Name);
+    }
+  }
+};
+
+} // namespace
+} // namespace removed
+
+std::unique_ptr<Check> createRemovedApi(CheckOptions &Options) {
+  return std::make_unique<removed::RemovedApiCheck>(Options);
+}
+
+} // namespace clang::tidy::cuda

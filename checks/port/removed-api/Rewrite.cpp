@@ -1,0 +1,290 @@
+#include "checks/port/removed-api/Rewrite.h"
+#include "clang/Basic/OperatorPrecedence.h"
+
+namespace clang::tidy::cuda::removed {
+namespace {
+
+using Edits = std::vector<Edit>;
+
+Edit replace(Cursor Token, const Twine &Text) {
+  return Edit::replace(Token, Token, Text);
+}
+
+Edit insert(Cursor Token, size_t Column, StringRef Text) {
+  return Edit::insert(Token.file(), Token->Offset + Column, Text);
+}
+
+/// Empty if the uses of one token want different replacements.
+StringRef chooseReplacement(const Meaning &Means) {
+  const RemovedApi &Api = *Means.Api;
+  if (Api.UnsignedReplacement.empty())
+    return Api.Replacement;
+  const auto Choices = llvm::map_range(Means.Uses, [&](const Expr *Call) {
+    return Call->getType()->isUnsignedIntegerType() ? Api.UnsignedReplacement
+                                                    : Api.Replacement;
+  });
+  return !Choices.empty() && llvm::all_equal(Choices) ? *Choices.begin() : "";
+}
+
+Edits rename(const Use &Found, StringRef Replacement) {
+  const RemovedApi &Api = *Found.Means.Api;
+  const Cursor Name = Found.At;
+  if (Found.Means.IsPasted) {
+    StringRef Prefix = Api.Name;
+    if (!Prefix.consume_back(Name->Text) || !Replacement.consume_front(Prefix))
+      return {};
+    return {replace(Name, Replacement)};
+  }
+  if (Api.Kind == ApiKind::Name && Api.Arguments != 0 &&
+      (Name + 1).arguments().size() != Api.Arguments + 1)
+    return {};
+  if (Api.Scope.empty() || !(Name - 1).is(tok::coloncolon))
+    return {replace(Name, Replacement)};
+  // An alias for the namespace will do, but not a path or a using-declaration.
+  const Cursor Scope = Name - 2;
+  if (!Scope.isIdentifier() || (Scope - 1).is("using") ||
+      ((Scope - 1).is(tok::coloncolon) && (Scope - 2).isIdentifier()))
+    return {};
+  return {Edit::replace(Scope, Name, Replacement)};
+}
+
+/// `any(0.5f)` is true and `__any_sync(mask, 0.5f)` is not.
+bool narrowsDifferently(const Expr *Vote) {
+  const auto *Call = cast<CallExpr>(Vote);
+  const QualType Type = Call->getArg(0)->IgnoreParenImpCasts()->getType();
+  return !Type->isIntegerType() ||
+         Call->getCalleeDecl()->getASTContext().getTypeSize(Type) > 32;
+}
+
+Edits addMask(const Use &Found) {
+  const RemovedApi &Api = *Found.Means.Api;
+  const Cursor Open = Found.At + 1;
+  if (!Open.is(tok::l_paren) || Found.Means.IsPasted ||
+      (Api.IsCommonWord &&
+       (Found.Means.Uses.empty() ||
+        llvm::any_of(Found.Means.Uses, narrowsDifferently))))
+    return {};
+  const bool IsSpaced = (Open + 1)->Offset > Open->end();
+  return {replace(Found.At, Api.Replacement),
+          replace(Open, IsSpaced ? "(0xffffffff," : "(0xffffffff, ")};
+}
+
+Edits addMaskOperand(const Use &Found) {
+
+  // The instruction may end in a later piece of the string.
+  size_t From = Found.Column;
+  for (Cursor At = Found.At; At.is(tok::string_literal); ++At, From = 0)
+    if (const size_t End = At->Text.find(';', From); End != StringRef::npos)
+      return {insert(Found.At, Found.Column + 4, ".sync"),
+              insert(At, End, ", 0xffffffff")};
+  return {};
+}
+
+/// Whether the tokens from `First` up to `End` are one postfix expression.
+bool isPostfix(Cursor First, Cursor End) {
+  if (&First.file() != &End.file() || !First.sharesLineWith(End) ||
+      First->InBranch != End->InBranch || First >= End)
+    return false;
+  Cursor At = First;
+  for (; At && At < End; ++At)
+    if (At.is(tok::l_paren, tok::l_square, tok::less))
+      At = At.closing();
+    else if (!At.is(tok::raw_identifier, tok::period, tok::arrow,
+                    tok::coloncolon, tok::plusplus))
+      return false;
+  return At == End;
+}
+
+/// The token that starts the object, in the same text as the `.` that ends it.
+Cursor findObject(SourceLocation Start, Cursor Dot, Unit &Code) {
+  if (const Cursor At = projectToken(Code, Start); At && isPostfix(At, Dot))
+    return At;
+  if (!Start.isMacroID())
+    return {};
+  const SourceManager &SM = Code.SM;
+  if (SM.isMacroArgExpansion(Start))
+    if (const Cursor At =
+            findObject(SM.getImmediateSpellingLoc(Start), Dot, Code))
+      return At;
+  SourceLocation Caller;
+  return SM.isAtStartOfImmediateMacroExpansion(Start, &Caller)
+             ? findObject(Caller, Dot, Code)
+             : Cursor();
+}
+
+Edits readAttribute(const Use &Found, Unit &Code) {
+  const Cursor Dot = Found.At - 1;
+  if (needsLValue(Found) || Found.Means.IsInDeviceCode ||
+      Found.Means.IsPasted || !Found.At.isMember())
+    return {};
+  const Cursor Object =
+      Found.Means.Uses.empty()
+          ? simpleBase(Found.At)
+          : findObject(Found.Means.Uses.front()->getBeginLoc(), Dot, Code);
+  if (!Object)
+    return {};
+  return {insert(Object, 0,
+                 Dot.is(tok::arrow) ? "cufetch::deviceAttribute(*"
+                                    : "cufetch::deviceAttribute("),
+          replace(Dot, ", "),
+          replace(Found.At, Found.Means.Api->Replacement + ")")};
+}
+
+bool mentionsFunctorTypedef(const TokenizedFile *File) {
+  return llvm::any_of(*File, [](const RawToken &Token) {
+    return Token.Text == "result_type" || Token.Text == "not1" ||
+           Token.Text == "not2" || Token.Text.ends_with("argument_type");
+  });
+}
+
+/// Whether the class that opens at `Body` spells `Result` as the type that its
+/// every `operator()` returns.
+bool returnsAsDeclared(Cursor Body, Cursor Result, Cursor ResultEnd) {
+  const std::ptrdiff_t Length = ResultEnd - Result;
+  bool IsFound = false;
+  for (Cursor At = Body, End = Body.closing(); At < End; ++At) {
+    if (!At.is("operator") || !(At + 1).is(tok::l_paren))
+      continue;
+    Cursor Type = At - Length;
+    while (Type[Length - 1].Text.starts_with("__"))
+      --Type;
+    if ((Type - 1).is("unsigned", "long", "short") ||
+        !std::equal(Result, ResultEnd, Type,
+                    [](const RawToken &A, const RawToken &B) {
+                      return A.Text == B.Text;
+                    }))
+      return false;
+    IsFound = true;
+  }
+  return IsFound;
+}
+
+Rewrite dropBase(const Use &Found, Unit &Code) {
+  const std::vector<Cursor> Arguments = (Found.At + 1).arguments();
+  Cursor First = Found.At - 1;
+  while (First.is(tok::coloncolon, "thrust", "public"))
+    --First;
+  if (Arguments.size() != Found.Means.Api->Arguments + 1 ||
+      !First.is(tok::colon) || !Arguments.back().is(tok::l_brace) ||
+      First->InBranch != Arguments.back()->InBranch ||
+      llvm::any_of(Code.text().files(), mentionsFunctorTypedef))
+    return {};
+  const Cursor Body = Arguments.back();
+  const StringRef Gap =
+      First.file().text().slice((First - 1)->end(), First->Offset);
+  Rewrite Result;
+  const unsigned Begin =
+      Gap.trim().empty() ? (First - 1)->end() : First->Offset;
+  Result.Edits = {
+      {{First.file().path(), Begin}, (Body - 1)->end() - Begin, ""}};
+  if (!returnsAsDeclared(Body, Arguments.end()[-2], Body - 1))
+    Result.Judgement = "Thrust will take the result type from 'operator()', "
+                       "which spells it otherwise";
+  return Result;
+}
+
+/// The new iterator cannot bind without a size.
+bool bindsWithoutSize(const TokenizedFile *File) {
+  return llvm::any_of(File->spellings("BindTexture"), [](Cursor At) {
+    return (At + 1).arguments().size() == 2;
+  });
+}
+
+Edits dropTextureId(const Use &Found, Unit &Code) {
+  const std::vector<Cursor> Starts = (Found.At + 1).arguments();
+  Edits Result = rename(Found, Found.Means.Api->Replacement);
+  if (Result.empty() || Starts.size() < 3 ||
+      llvm::any_of(Code.text().files(), bindsWithoutSize))
+    return {};
+  Result.push_back(Edit::replace(Starts[1] - 1, Starts[2] - 2, ""));
+  return Result;
+}
+
+Edits unquoteSymbol(const Use &Found) {
+  const Cursor String =
+      (Found.At + 1).arguments()[Found.Means.Api->Arguments - 1];
+  const StringRef Name = String->Text.trim('"');
+  if (Found.Means.Uses.empty() || (String + 1).is(tok::string_literal))
+    return {};
+  const auto *Call = cast<CallExpr>(Found.Means.Uses.front());
+  ASTContext &Context = Call->getCalleeDecl()->getASTContext();
+  const auto *Variable = Context.getTranslationUnitDecl()
+                             ->lookup(&Context.Idents.get(Name))
+                             .find_first<VarDecl>();
+  if (!Variable ||
+      !Context.getSourceManager().isBeforeInTranslationUnit(
+          Variable->getCanonicalDecl()->getLocation(), Call->getBeginLoc()))
+    return {};
+  // A parameter or a local often has the name of the symbol that it fills.
+  for (Cursor At = String; At->BodyDepth > 0 || !At.is(tok::r_brace); --At) {
+    if (At.is(tok::eof) || (At->BodyDepth == 0 && At.is(tok::semi)))
+      break;
+    if (At->Text == Name)
+      return {replace(String, "::" + Name)};
+  }
+  return {replace(String, Name)};
+}
+
+Edits renameHeader(const Use &Found) {
+  const RemovedApi &Api = *Found.Means.Api;
+  return {{{Found.At.file().path(), Found.At->Offset + 1},
+           unsigned(Api.Name.size()),
+           Api.Replacement.str(),
+           Api.Replacement.str()}};
+}
+
+} // namespace
+
+bool needsLValue(const Use &Found) {
+  if (Found.Means.IsRemovedApi)
+    return Found.Means.NeedsLValue;
+  const Cursor Next = Found.At + 1;
+  const Cursor Base = simpleBase(Found.At);
+  return getBinOpPrecedence(Next->Kind, true, true) == prec::Assignment ||
+         Next.is(tok::plusplus, tok::minusminus) ||
+         (Base - 1).is(tok::plusplus, tok::minusminus, tok::amp);
+}
+
+Rewrite rewrite(const Use &Found, Unit &Code) {
+  const RemovedApi &Api = *Found.Means.Api;
+  Rewrite Result{{}, Api.Judgement, chooseReplacement(Found.Means)};
+  if (Found.Means.IsSomethingElse ||
+      (!Api.Header.empty() && !Code.Context.getLangOpts().CPlusPlus))
+    return Result;
+  if (Api.Kind == ApiKind::FunctorBase)
+    return dropBase(Found, Code);
+  if (Api.Kind == ApiKind::SymbolByString)
+    Result.Edits = unquoteSymbol(Found);
+  if (Result.Replacement.empty())
+    return Result;
+
+  switch (Api.Kind) {
+  case ApiKind::Constant:
+    if (!Found.Means.IsPasted && !(Found.At - 1).is(tok::coloncolon))
+      Result.Edits = {
+          replace(Found.At, Api.Replacement + " /* " + Api.Name + " */")};
+    if ((Found.At - 1).is(tok::l_paren, tok::comma))
+      Result.Judgement = "a macro that prints this name will print the value";
+    break;
+  case ApiKind::DeviceProperty:
+    Result.Edits = readAttribute(Found, Code);
+    break;
+  case ApiKind::WarpFunction:
+    Result.Edits = addMask(Found);
+    break;
+  case ApiKind::WarpInstruction:
+    Result.Edits = addMaskOperand(Found);
+    break;
+  case ApiKind::TextureIterator:
+    Result.Edits = dropTextureId(Found, Code);
+    break;
+  case ApiKind::Header:
+    Result.Edits = renameHeader(Found);
+    break;
+  default:
+    Result.Edits = rename(Found, Result.Replacement);
+  }
+  return Result;
+}
+
+} // namespace clang::tidy::cuda::removed

@@ -1,1 +1,0 @@
-#include "../../../cub_iterators.h"

@@ -1,1 +1,0 @@
-#include <nvtx3/nvToolsExtCuda.h>

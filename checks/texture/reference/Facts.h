@@ -1,0 +1,231 @@
+// What `collect/` learns from one translation unit, as plain data.
+
+#pragma once
+
+#include "checks/base/edit/Finding.h"
+
+namespace clang::tidy::cuda::texture {
+
+/// Names a thing that has a form or a fate: a texture, a spelling of its type,
+/// a call or a function. It is the same in every unit that sees the thing.
+using NodeId = std::string;
+
+enum class Limit {
+  SlotOnly,
+  /// Neither form can express it.
+  NoRewrite,
+};
+
+struct Restriction {
+  NodeId Node;
+  Limit Kind = Limit::SlotOnly;
+  /// A clause, such as "a macro fetches it".
+  Note Why;
+  CUDA_TIDY_FIELDS(Node, Kind, Why)
+};
+
+/// Two nodes that are rewritten together or not at all.
+struct Link {
+  NodeId First, Second;
+  bool SameForm = false;
+  CUDA_TIDY_FIELDS(First, Second, SameForm)
+};
+
+enum class When {
+  Always,
+  Parameter,
+  Slot,
+  /// A slot, without and with a `CUFETCH_SLOT_DEFAULTS` that announces its
+  /// type.
+  QuietSlot,
+  AnnouncedSlot,
+};
+
+/// Insertions at one place appear in this order.
+enum class Rank { Closing, Storage, Opening, Text };
+
+enum class Purpose {
+  Plain,
+  /// The file must include the runtime.
+  NamesRuntime,
+  /// `__constant__`, which becomes `__device__` where constant memory is full.
+  SlotStorage,
+};
+
+/// An edit that is made if its node is rewritten, in the right form.
+struct NodeEdit : Edit {
+  NodeId Node;
+  When Condition = When::Always;
+  Rank Order = Rank::Text;
+  Purpose Role = Purpose::Plain;
+
+  CUDA_TIDY_FIELDS(Where, Length, Text, Node, Condition, Order, Role)
+};
+
+/// The order of edits in the text. Equal edits are unordered.
+inline bool precedes(const NodeEdit &A, const NodeEdit &B) {
+  return std::tie(A.Where, A.Length, A.Order, A.Text) <
+         std::tie(B.Where, B.Length, B.Order, B.Text);
+}
+
+struct Texture {
+  NodeId Id;
+  std::string Name;
+  /// With a trailing `::`; empty in the global namespace.
+  std::string Scope;
+  Place Where;
+  bool IsSurface = false;
+  bool IsMember = false;
+  bool HasExternalLinkage = false;
+  bool IsDeclaredExtern = false;
+  /// Something else in the unit has its name.
+  bool HasNamesake = false;
+  bool IsUsed = false, IsUsedOnHost = false;
+  /// Host code that the linker merges across units names it.
+  bool IsUsedInMergedCode = false;
+  /// The `#if` conditions under which it is declared.
+  std::vector<std::string> Conditions;
+  /// Typedefs on which a fetch's spelled-out result type depends.
+  std::vector<std::string> ResultTypedefs;
+  /// Where the AST has its name.
+  std::vector<Place> Spellings;
+  CUDA_TIDY_FIELDS(Id, Name, Scope, Where, IsSurface, IsMember,
+                   HasExternalLinkage, IsDeclaredExtern, HasNamesake, IsUsed,
+                   IsUsedOnHost, IsUsedInMergedCode, Conditions, ResultTypedefs,
+                   Spellings)
+};
+
+/// A typedef or a macro that stands for a texture type.
+struct Alias {
+  NodeId Node;
+  std::string Name, File;
+
+  CUDA_TIDY_FIELDS(Node, Name, File)
+};
+
+/// Another function that a call might select instead.
+struct Rival {
+  NodeId Id;
+  unsigned MinArity = 0, MaxArity = 0;
+  /// In the same overload set, or in another specialization of the class.
+  bool IsClose = false;
+  CUDA_TIDY_FIELDS(Id, MinArity, MaxArity, IsClose)
+};
+
+/// A kernel or a device function, with its redeclarations and specializations.
+struct Function {
+  NodeId Id;
+  std::string Name, QualifiedName;
+  Place Where;
+  bool IsKernel = false, IsTemplate = false;
+  bool HasExternalLinkage = false, IsExternC = false;
+  unsigned MinArity = 0, MaxArity = 0, ParameterBytes = 0;
+  /// The `(` of each declaration.
+  std::vector<Place> ParameterLists;
+  /// The first and last token of each definition.
+  std::vector<std::pair<Place, Place>> Definitions;
+  std::vector<NodeId> Reads;
+  std::vector<Rival> Rivals;
+  /// Why its signature must stay.
+  std::optional<Note> Obstacle;
+  CUDA_TIDY_FIELDS(Id, Name, QualifiedName, Where, IsKernel, IsTemplate,
+                   HasExternalLinkage, IsExternC, MinArity, MaxArity,
+                   ParameterBytes, ParameterLists, Definitions, Reads, Rivals,
+                   Obstacle)
+};
+
+/// A call or launch of a `Function`.
+struct Call {
+  /// The caller is empty for a launch from the host.
+  NodeId Caller, Callee;
+  /// The `(` of its arguments.
+  Place Arguments;
+  /// For a launch: its namespace, as `Texture::Scope`.
+  std::string Scope;
+  /// For a launch: how many of the unit's textures are declared by then.
+  unsigned VisibleTextures = 0;
+  bool IsInMergedCode = false;
+  /// For a launch: the `#if` conditions around it, and around its kernel.
+  std::vector<std::string> Conditions;
+  CUDA_TIDY_FIELDS(Caller, Callee, Arguments, Scope, VisibleTextures,
+                   IsInMergedCode, Conditions)
+};
+
+/// A word and its place: a string's contents, or a function's name.
+struct Mention {
+  std::string Text;
+  Place Where;
+  CUDA_TIDY_FIELDS(Text, Where)
+};
+
+/// A function with external linkage that takes or returns a texture.
+struct TextureTaker {
+  std::string Name, DeclaringFile;
+  bool IsDefinition = false;
+  CUDA_TIDY_FIELDS(Name, DeclaringFile, IsDefinition)
+};
+
+/// A place that needs the runtime though no edit there says so.
+struct LegacyCall {
+  NodeId Node;
+  Place Where;
+  CUDA_TIDY_FIELDS(Node, Where)
+};
+
+/// The names in one file that the AST accounts for.
+struct SeenNames {
+  std::string Path;
+  std::vector<unsigned> Offsets;
+
+  CUDA_TIDY_FIELDS(Path, Offsets)
+};
+
+/// What a rewrite consists of, whichever form it takes.
+struct Rewrite {
+  std::vector<Texture> Textures;
+  std::vector<Alias> Aliases;
+  std::vector<Link> Links;
+  std::vector<Restriction> Restrictions;
+  std::vector<NodeEdit> Edits;
+  std::vector<LegacyCall> LegacyCalls;
+  /// Code here reaches a texture's base class with no call that could tell the
+  /// runtime a slot's type, so the declarations in its group must.
+  std::vector<NodeId> Untyped;
+  CUDA_TIDY_FIELDS(Textures, Aliases, Links, Restrictions, Edits, LegacyCalls,
+                   Untyped)
+};
+
+struct UnitFacts {
+  std::string MainFile;
+  bool IsRelocatable = false;
+  /// The program declares a `texture` or `surface` template of its own.
+  bool HasOwnTemplates = false;
+  unsigned ConstantBytes = 0;
+  /// One for each of the project's files.
+  std::vector<SeenNames> Files;
+  /// Its textures are in the order of their declarations.
+  Rewrite Parts;
+  std::vector<Function> Functions;
+  std::vector<Call> Calls;
+
+  std::vector<TextureTaker> TextureTakers;
+  std::vector<Mention> DriverCalls;
+  /// Strings that a macro made from a name.
+  std::vector<Mention> StringifiedNames;
+
+  bool isEmpty() const {
+    return Parts.Textures.empty() && Parts.Edits.empty() &&
+           Parts.LegacyCalls.empty() && DriverCalls.empty();
+  }
+  CUDA_TIDY_FIELDS(MainFile, IsRelocatable, HasOwnTemplates, ConstantBytes,
+                   Files, Parts, Functions, Calls, TextureTakers, DriverCalls,
+                   StringifiedNames)
+};
+
+/// Stands for all that a unit does to textures through pointers, references
+/// and parameters, where the code does not say which texture it is.
+inline NodeId indirectNode(const std::string &MainFile) {
+  return "indirect@" + MainFile;
+}
+
+} // namespace clang::tidy::cuda::texture

@@ -1,0 +1,222 @@
+#include "checks/texture/reference/collect/Collect.h"
+#include "checks/base/cuda/TextureApi.h"
+#include "checks/base/frontend/Prelude.h"
+#include "checks/base/frontend/SharedPreamble.h"
+#include "checks/texture/reference/collect/UseCollector.h"
+
+namespace clang::tidy::cuda::texture {
+namespace {
+
+/// Hands each node to the collector for its kind.
+class Collector {
+public:
+  explicit Collector(Recorder &Out)
+      : Out(Out), Walk(Out.Context), Around(Walk.Around), Types(Out),
+        Declarations(Out, Types), Calls(Out),
+        Uses(Out, Types, Declarations, Calls) {
+    Walk.VisitsImplicitCode = true;
+    Walk.Enters = [this](const Decl &Declared) { return enters(Declared); };
+    Walk.on<NamedDecl>([this](const NamedDecl &Declared) { visit(Declared); });
+    watchExpressions();
+    watchTypes();
+  }
+
+  void run() {
+    std::vector<Decl *> Own, Others;
+    for (Decl *Declared : parsedDeclarations(Out.Context))
+      (isProjectCode(Declared->getLocation(), Out.SM) ? Own : Others)
+          .push_back(Declared);
+    Walk.run(Own);
+    // A library's templates can call the program's functions, and take its
+    // textures, but most units have none and need not pay for the walk.
+    if (!Out.Facts.Parts.Textures.empty()) {
+      if (preambleShortlist())
+        for (Decl *Declared : preambleShortlist()())
+          if (const Decl &Outer = outermost(*Declared);
+              &Outer == Declared || enters(Outer))
+            Walk.run(Declared);
+      Walk.run(Others);
+    }
+    Declarations.finish();
+    Uses.finish();
+    Types.finish();
+    Calls.finish();
+  }
+
+private:
+  /// All but CUDA's own API, and the runtime that replaces a part of it.
+  bool enters(const Decl &Declared) {
+    const DeclContext *Scope = Declared.getDeclContext()->getRedeclContext();
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(&Declared))
+      return !Scope->isTranslationUnit() ||
+             (Namespace->getName() != "cufetch" &&
+              Namespace->getName() != FallbackNamespace);
+    if (!Scope->isFileContext() || isa<LinkageSpecDecl>(Declared))
+      return true;
+    if (Declared.getLocation().isInvalid())
+      return false;
+    const Owner Home =
+        ownerOf(Declared.getCanonicalDecl()->getLocation(), Out.SM);
+    // The toolkit's names still compete with the program's, and its tables
+    // take constant memory.
+    if (Home == Owner::Toolkit) {
+      if (const auto *Named = dyn_cast<NamedDecl>(&Declared))
+        Uses.visitOther(*Named);
+      if (const FunctionDecl *Function = Declared.getAsFunction())
+        Calls.visit(*Function);
+      countConstantMemory(Declared);
+    }
+    return Home == Owner::Project || Home == Owner::Library;
+  }
+
+  void watchExpressions() {
+    Walk.on<DeclRefExpr>([this](const DeclRefExpr &Name) {
+      visitName(Name, *Name.getDecl(), Name.getLocation());
+    });
+    Walk.on<MemberExpr>([this](const MemberExpr &Member) {
+      visitName(Member, *Member.getMemberDecl(), Member.getMemberLoc());
+      if (isa<FieldDecl>(Member.getMemberDecl()) &&
+          refersToLegacyClass(Member.getBase()->getType()))
+        Uses.visitField(Member, Around);
+    });
+    Walk.on<OverloadExpr>([this](const OverloadExpr &Lookup) {
+      if (Lookup.decls().empty())
+        return;
+      Out.see(Lookup.getNameLoc());
+      Calls.visitUse(Lookup, Around);
+      if (Lookup.getName().isIdentifier())
+        Uses.visitFunctionName(
+            llvm::to_vector_of<const NamedDecl *>(Lookup.decls()),
+            Lookup.getNameLoc(), Around);
+    });
+    Walk.on<CastExpr>(
+        [this](const CastExpr &Cast) { Uses.visitCast(Cast, Around); });
+    Walk.on<CallExpr>(
+        [this](const CallExpr &Invocation) { Uses.visitCall(Invocation); });
+    Walk.on<StringLiteral>([this](const StringLiteral &Literal) {
+      const SourceLocation Loc = Literal.getBeginLoc();
+      if (Literal.isOrdinary() && isValidAsciiIdentifier(Literal.getString()) &&
+          isProjectCode(Out.SM.getFileLoc(Loc), Out.SM) &&
+          !Out.Places.spelled(Loc).isValid())
+        Out.Facts.StringifiedNames.push_back(
+            {Literal.getString().str(), Out.Places.reported(Loc)});
+    });
+  }
+
+  void watchTypes() {
+    Walk.on<TypeLoc>([this](TypeLoc Type) {
+      const auto Dependent = Type.getAs<DependentNameTypeLoc>();
+      Out.see(Dependent ? Dependent.getNameLoc() : namedType(Type).second);
+    });
+    Walk.on<PointerTypeLoc>([this](PointerTypeLoc Type) {
+      Types.visitPointee(Type.getPointeeLoc(), Around);
+    });
+    Walk.on<ReferenceTypeLoc>([this](ReferenceTypeLoc Type) {
+      Types.visitPointee(Type.getPointeeLoc(), Around);
+    });
+    Walk.on<TemplateSpecializationTypeLoc>(
+        [this](TemplateSpecializationTypeLoc Type) {
+          Types.visit(Type, Around);
+        });
+    Walk.on<RecordTypeLoc>([this](RecordTypeLoc Type) { Types.visit(Type); });
+  }
+
+  void visit(const NamedDecl &Declared) {
+    const bool HasLegacyName = !newTypeName(nameOf(Declared)).empty();
+    const bool IsBaseClass =
+        HasLegacyName && nameOf(Declared).ends_with("Reference");
+    // A forward declaration of a removed class is rewritten from its tokens.
+    if (const auto *Record = dyn_cast<RecordDecl>(&Declared);
+        Record && IsBaseClass && !Record->isThisDeclarationADefinition())
+      return;
+    Out.see(Declared.getLocation());
+    Out.Facts.HasOwnTemplates |=
+        IsBaseClass ? isa<TagDecl>(Declared)
+                    : HasLegacyName && isa<TemplateDecl>(Declared);
+
+    const auto *Variable = dyn_cast<VarDecl>(&Declared);
+    if (Variable && isReferenceVariable(*Variable))
+      return Declarations.visit(*Variable);
+    Uses.visitOther(Declared);
+    if (const auto *Typedef = dyn_cast<TypedefNameDecl>(&Declared))
+      Types.visitTypedef(*Typedef);
+    else if (const auto *Function = dyn_cast<FunctionDecl>(&Declared))
+      visitFunction(*Function);
+    else if (const auto *Holder = dyn_cast<DeclaratorDecl>(&Declared))
+      Types.visitHolder(*Holder, Around);
+    countConstantMemory(Declared);
+  }
+
+  void visitName(const Expr &Use, const ValueDecl &Named, SourceLocation Name) {
+    Out.see(Name);
+    if (const auto *Variable = dyn_cast<VarDecl>(&Named)) {
+      if (isReferenceVariable(*Variable))
+        Uses.visitUse(*Variable, Use, Name, Around);
+    } else if (const auto *Function = dyn_cast<FunctionDecl>(&Named)) {
+      Calls.visitUse(*Function, Name, Around);
+      if (Function->getIdentifier())
+        Uses.visitFunctionName({Function}, Name, Around);
+    }
+  }
+
+  void visitFunction(const FunctionDecl &Function) {
+    Calls.visit(Function);
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
+      for (const CXXCtorInitializer *Initializer : Constructor->inits())
+        Out.see(Initializer->getMemberLocation());
+    const bool TakesTexture =
+        refersToLegacyClass(Function.getReturnType()) ||
+        llvm::any_of(Function.parameters(), [](const ParmVarDecl *Parameter) {
+          return refersToLegacyClass(Parameter->getType());
+        });
+    if (TakesTexture && Function.isExternallyVisible() &&
+        !Function.isInlined() && !Function.isTemplateInstantiation() &&
+        !Function.hasAttr<CUDADeviceAttr>() &&
+        (!Function.isTemplated() || !Function.isDefined()))
+      Out.Facts.TextureTakers.push_back(
+          {Function.getNameAsString(),
+           Out.Places.reported(Function.getLocation()).File,
+           Function.doesThisDeclarationHaveABody()});
+  }
+
+  void countConstantMemory(const Decl &Declared) {
+    const auto *Constant = Declared.getAttr<CUDAConstantAttr>();
+    if (Constant && !Constant->isImplicit() && isa<VarDecl>(Declared) &&
+        Declared.isFirstDecl())
+      Out.Facts.ConstantBytes += llvm::alignTo(
+          sizeInBytes(cast<VarDecl>(Declared).getType(), Out.Context), 8);
+  }
+
+  Recorder &Out;
+  Search Walk;
+  const Surroundings &Around;
+  TypeCollector Types;
+  DeclarationCollector Declarations;
+  CallCollector Calls;
+  UseCollector Uses;
+};
+
+} // namespace
+
+UnitFacts collectFacts(Unit &Code) {
+  Recorder Out(Code);
+  Collector(Out).run();
+  for (const ParsedFile &File : Code.Record.Files) {
+    const std::set<unsigned> Offsets = std::exchange(Out.Seen[File.Path], {});
+    Out.Facts.Files.push_back({File.Path, {Offsets.begin(), Offsets.end()}});
+  }
+  // The prelude turns the language option on for every parse.
+  Out.Facts.IsRelocatable =
+      Code.PP.getMacroInfo(Code.PP.getIdentifierInfo("__CLANG_RDC__")) !=
+      nullptr;
+  Rewrite &Parts = Out.Facts.Parts;
+  if (!Code.Context.getLangOpts().CPlusPlus && !Parts.Edits.empty())
+    Parts.Restrictions.push_back(
+        {Out.indirect(),
+         Limit::NoRewrite,
+         {Parts.Edits.front().Where,
+          "a C file uses it, and the runtime is C++"}});
+  return std::move(Out.Facts);
+}
+
+} // namespace clang::tidy::cuda::texture

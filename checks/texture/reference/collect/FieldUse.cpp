@@ -1,0 +1,101 @@
+#include "checks/texture/reference/collect/FieldUse.h"
+
+namespace clang::tidy::cuda::texture {
+namespace {
+
+enum class Need { Proxy, Value, Address };
+
+/// Whether the lvalue `Steps` above is only read from there on.
+bool isOnlyRead(const Surroundings &Around, size_t Steps) {
+  for (++Steps;; ++Steps) {
+    const Stmt *Parent = Around.above(Steps);
+    if (const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Parent))
+      return Cast->getCastKind() == CK_LValueToRValue ||
+             (Cast->getType().isConstQualified() &&
+              isa_and_nonnull<CallExpr, CXXConstructExpr>(
+                  Around.above(Steps + 1)));
+    if (!isa_and_nonnull<ParenExpr, ConditionalOperator>(Parent))
+      // A field of a const reference needs no cast to bind to `const T &`.
+      return cast<Expr>(Around.above(Steps - 1))
+                 ->getType()
+                 .isConstQualified() &&
+             isa_and_nonnull<CallExpr, CXXConstructExpr>(Parent);
+  }
+}
+
+Need needOfScalar(const Surroundings &Around, size_t Steps) {
+  const size_t UserSteps = Around.skipImplicit(Steps + 1);
+  const Stmt *User = Around.above(UserSteps);
+  if (const auto *Operator = dyn_cast_or_null<BinaryOperator>(User))
+    if (!Operator->isCompoundAssignmentOp() ||
+        (!Operator->isShiftAssignOp() && Operator->getOpcode() != BO_RemAssign))
+      return Need::Proxy;
+  if (isa_and_nonnull<UnaryExprOrTypeTraitExpr>(User))
+    return Need::Value;
+  if (!isOnlyRead(Around, Steps)) {
+    // In a template, its instantiations show what the use is.
+    const auto *Dependent = dyn_cast_or_null<Expr>(User);
+    const bool IsUndecided = Dependent
+                                 ? Dependent->isTypeDependent()
+                                 : Around.Declarations.back()->isTemplated();
+    return IsUndecided ? Need::Proxy : Need::Address;
+  }
+  if (!User) {
+    const auto *Variable = dyn_cast<VarDecl>(Around.Declarations.back());
+    return Variable && !Variable->getType()->getContainedDeducedType()
+               ? Need::Proxy
+               : Need::Value;
+  }
+  return isa<ExplicitCastExpr, UnaryOperator, IfStmt, WhileStmt>(User)
+             ? Need::Proxy
+             : Need::Value;
+}
+
+/// The format's proxy converts to a real reference, and has an address.
+Need needOfFormat(const Surroundings &Around) {
+  const Stmt *User = Around.user();
+  if (const auto *Call = dyn_cast_or_null<CallExpr>(User)) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    return !Callee || !Callee->getPrimaryTemplate() ||
+                   calleeName(*Call).starts_with("cudaBind")
+               ? Need::Proxy
+               : Need::Value;
+  }
+  if (isa_and_nonnull<UnaryOperator, BinaryOperator>(User))
+    return Need::Proxy;
+  const auto *Variable = dyn_cast<VarDecl>(Around.Declarations.back());
+  return !User && Variable && !Variable->getType()->getContainedDeducedType()
+             ? Need::Proxy
+             : Need::Value;
+}
+
+} // namespace
+
+void recordFieldUse(const MemberExpr &Field, const NodeId &Node,
+                    const Surroundings &Around, Recorder &Out) {
+  const StringRef Name = Field.getMemberDecl()->getName();
+  const size_t Next = Around.skipImplicit(1);
+  size_t Steps = 0;
+  Need Needed = Need::Address;
+  if (Name == "addressMode") {
+    if (isa_and_nonnull<ArraySubscriptExpr>(Around.above(Next)))
+      Needed = needOfScalar(Around, Steps = Next);
+  } else if (Name == "channelDesc") {
+    Needed = isa_and_nonnull<MemberExpr>(Around.above(Next))
+                 ? needOfScalar(Around, Steps = Next)
+                 : needOfFormat(Around);
+  } else if (!Name.starts_with("__")) {
+    Needed = needOfScalar(Around, 0);
+  }
+
+  if (Needed == Need::Value)
+    Out.insertAfter(Node, When::Always, Around.above(Steps)->getEndLoc(),
+                    ".get()");
+  else if (Needed == Need::Address)
+    Out.restrict(Node, Limit::NoRewrite, Field.getMemberLoc(),
+                 "'" + Name +
+                     "' is changed through a pointer, a reference or "
+                     "an operator that the runtime cannot see");
+}
+
+} // namespace clang::tidy::cuda::texture

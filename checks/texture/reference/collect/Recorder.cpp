@@ -1,0 +1,91 @@
+#include "checks/texture/reference/collect/Recorder.h"
+
+namespace clang::tidy::cuda::texture {
+
+std::vector<std::string> Recorder::conditionsAt(SourceLocation Loc) {
+  std::vector<std::string> Texts;
+  for (Loc = SM.getFileLoc(Loc); Places.spelled(Loc).isValid();
+       Loc = includeLocation(SM.getFileID(Loc), SM))
+    for (const Branch *In = Places.token(Loc)->InBranch; In; In = In->Parent) {
+      if (In->opening().IsIncludeGuard)
+        continue;
+      std::string &Text = Texts.emplace_back();
+      for (const Directive *Line : In->Conditions)
+        for (const RawToken &Token : Line->tokens())
+          Text += Token.Text;
+    }
+  return Texts;
+}
+
+void Recorder::link(const NodeId &First, const NodeId &Second, bool SameForm) {
+  if (Recorded.insert(First + (SameForm ? "=" : "~") + Second).second)
+    Facts.Parts.Links.push_back({First, Second, SameForm});
+}
+
+void Recorder::restrict(const NodeId &Node, Limit Kind, SourceLocation Loc,
+                        const Twine &Why) {
+  if (Recorded.insert(Node + (Kind == Limit::SlotOnly ? "?" : "!")).second)
+    Facts.Parts.Restrictions.push_back(
+        {Node, Kind, {Places.reported(Loc), Why.str()}});
+}
+
+void Recorder::add(NodeEdit Added, SourceLocation Loc) {
+  if (!Added.Where.isValid())
+    restrict(Added.Node,
+             Added.Condition == When::Parameter ? Limit::SlotOnly
+                                                : Limit::NoRewrite,
+             Loc, "text that must change is pasted or comes from a flag");
+  else if (Recorded
+               .insert(Added.Node + Added.Where.key() +
+                       std::to_string(int(Added.Condition)) + Added.Text)
+               .second)
+    Facts.Parts.Edits.push_back(std::move(Added));
+}
+
+void Recorder::rename(const NodeId &Node, When Condition, SourceLocation Token,
+                      StringRef Name) {
+  const Cursor At = Places.token(Token);
+  add({Edit::replace(At, At, Name), Node, Condition, Rank::Text,
+       Purpose::NamesRuntime},
+      Token);
+}
+
+void Recorder::insertBefore(const NodeId &Node, When Condition,
+                            SourceLocation Token, const Twine &Text, Rank Order,
+                            Purpose Role) {
+  add({{Places.spelled(Token), 0, Text.str()}, Node, Condition, Order, Role},
+      Token);
+}
+
+void Recorder::insertAfter(const NodeId &Node, When Condition,
+                           SourceLocation Token, const Twine &Text) {
+  const Cursor At = Places.token(Token);
+  add({Edit::insert(At.file(), At->end(), Text), Node, Condition,
+       Rank::Closing},
+      Token);
+}
+
+void Recorder::remove(const NodeId &Node, When Condition, SourceLocation First,
+                      SourceLocation Last) {
+  add({Edit::replace(Places.token(First), Places.token(Last), ""), Node,
+       Condition},
+      First);
+}
+
+void Recorder::see(SourceLocation Loc) {
+  if (isProjectCode(SM.getSpellingLoc(Loc), SM)) {
+    const Place Where = Places.spelled(Loc);
+    Seen[Where.File].insert(Where.Offset);
+  }
+}
+
+std::string namespacePath(const DeclContext *Context) {
+  std::string Path;
+  for (; Context; Context = Context->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Context))
+      if (!Namespace->isAnonymousNamespace())
+        Path.insert(0, (Namespace->getName() + "::").str());
+  return Path;
+}
+
+} // namespace clang::tidy::cuda::texture

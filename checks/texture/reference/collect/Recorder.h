@@ -1,0 +1,57 @@
+// Adds to a unit's facts, from the AST's locations.
+
+#pragma once
+
+#include "checks/base/check/Unit.h"
+#include "checks/texture/reference/Facts.h"
+
+namespace clang::tidy::cuda::texture {
+
+class Recorder {
+public:
+  explicit Recorder(Unit &Code)
+      : Context(Code.Context), SM(Code.SM), Places(Code.Places) {
+    Facts.MainFile = Code.Record.MainFile;
+  }
+
+  ASTContext &Context;
+  const SourceManager &SM;
+  Locator &Places;
+  UnitFacts Facts;
+
+  /// The text of each `#if` around `Loc` and the includes that lead to it,
+  /// guards aside.
+  std::vector<std::string> conditionsAt(SourceLocation Loc);
+
+  NodeId indirect() const { return indirectNode(Facts.MainFile); }
+  void link(const NodeId &First, const NodeId &Second, bool SameForm = false);
+  void restrict(const NodeId &Node, Limit Kind, SourceLocation Loc,
+                const Twine &Why);
+
+  /// An edit of text that is in no file restricts its node, at `Loc`, instead.
+  void add(NodeEdit Added, SourceLocation Loc);
+  /// Replaces the token with one of the runtime's names.
+  void rename(const NodeId &Node, When Condition, SourceLocation Token,
+              StringRef Name);
+  void insertBefore(const NodeId &Node, When Condition, SourceLocation Token,
+                    const Twine &Text, Rank Order,
+                    Purpose Role = Purpose::Plain);
+  void insertAfter(const NodeId &Node, When Condition, SourceLocation Token,
+                   const Twine &Text);
+  /// Removes the tokens from `First` to `Last`.
+  void remove(const NodeId &Node, When Condition, SourceLocation First,
+              SourceLocation Last);
+
+  /// Notes that the AST accounts for the name at `Loc`.
+  void see(SourceLocation Loc);
+  std::map<std::string, std::set<unsigned>> Seen;
+
+private:
+  /// Each instantiation of a template repeats its facts.
+  llvm::StringSet<> Recorded;
+};
+
+/// The named namespaces around `Context`, each followed by `::`.
+std::string namespacePath(const DeclContext *Context);
+
+} // namespace clang::tidy::cuda::texture

@@ -1,0 +1,170 @@
+#include "checks/texture/reference/collect/TypeCollector.h"
+#include "checks/base/cuda/TextureApi.h"
+#include "clang/AST/DeclTemplate.h"
+
+namespace clang::tidy::cuda::texture {
+
+static TemplateSpecializationTypeLoc
+findInTypedef(const TypedefNameDecl *Alias) {
+  const TypeSourceInfo *Source = Alias ? Alias->getTypeSourceInfo() : nullptr;
+  return Source ? findSpelledTemplate(Source->getTypeLoc())
+                : TemplateSpecializationTypeLoc();
+}
+
+TemplateSpecializationTypeLoc findSpelledTemplate(TypeLoc Written) {
+  Written = Written.getUnqualifiedLoc().IgnoreParens();
+  if (const auto Spelled = Written.getAs<TemplateSpecializationTypeLoc>()) {
+    const TemplateDecl *Template =
+        Spelled.getTypePtr()->getTemplateName().getAsTemplateDecl();
+    if (isLegacyTemplate(Template))
+      return Spelled;
+    const auto *Alias = dyn_cast_or_null<TypeAliasTemplateDecl>(Template);
+    return findInTypedef(Alias ? Alias->getTemplatedDecl() : nullptr);
+  }
+  const auto *Typedef = Written.getType()->getAs<TypedefType>();
+  return findInTypedef(Typedef ? Typedef->getDecl() : nullptr);
+}
+
+NodeId TypeCollector::nodeOf(SourceLocation Name) {
+  return "type@" + Out.Places.spelled(Name).key();
+}
+
+TypeCollector::TypeName &
+TypeCollector::typeName(TemplateSpecializationTypeLoc Spelled) {
+  TypeName &Found = TypeNames[nodeOf(Spelled.getTemplateNameLoc())];
+  Found.Name = Spelled.getTemplateNameLoc();
+  Found.Class = legacyClassName(Spelled.getType());
+  return Found;
+}
+
+NodeId TypeCollector::declareWith(TemplateSpecializationTypeLoc Spelled) {
+  TypeName &Found = typeName(Spelled);
+  Found.DecidesForm = Found.HasKnownUse = true;
+  return nodeOf(Found.Name);
+}
+
+void TypeCollector::requireSlot(TemplateSpecializationTypeLoc Spelled,
+                                const Twine &Why) {
+  const NodeId Node = declareWith(Spelled);
+  Out.restrict(Node, Limit::SlotOnly, Spelled.getBeginLoc(), Why);
+  Out.link(Node, Out.indirect());
+}
+
+void TypeCollector::escape(const NodeId &Texture, QualType Type) {
+  Out.link(Texture, Out.indirect());
+  Escapes.emplace_back(Texture, Type->getCanonicalTypeUnqualified());
+}
+
+void TypeCollector::visitPointee(TypeLoc Pointee, const Surroundings &Around) {
+  if (legacyClassName(Pointee.getType()).empty())
+    return;
+  const TemplateSpecializationTypeLoc Spelled = findSpelledTemplate(Pointee);
+  if (!Spelled)
+    return;
+  // A template argument must have exactly its parameter's type.
+  if (isa<NonTypeTemplateParmDecl>(Around.Declarations.back()))
+    requireSlot(Spelled, "it is a template argument");
+  TypeName &Found = typeName(Spelled);
+  Found.HasKnownUse = true;
+  Found.Pointees.push_back(Pointee.getType()->getCanonicalTypeUnqualified());
+  Out.link(nodeOf(Found.Name), Out.indirect());
+}
+
+void TypeCollector::visitTypedef(const TypedefNameDecl &Typedef) {
+  if (legacyClassName(Typedef.getUnderlyingType()).empty())
+    return;
+  if (const TemplateSpecializationTypeLoc Spelled = findInTypedef(&Typedef))
+    Out.Facts.Parts.Aliases.push_back(
+        {declareWith(Spelled), Typedef.getName().str(),
+         Out.Places.spelled(Spelled.getTemplateNameLoc()).File});
+}
+
+void TypeCollector::visitHolder(const DeclaratorDecl &Holder,
+                                const Surroundings &Around) {
+  const QualType Type = Holder.getType();
+  if (isa<NonTypeTemplateParmDecl>(Holder) && Type->isPointerType() &&
+      refersToLegacyClass(Type))
+    Out.restrict(Out.indirect(), Limit::NoRewrite, Holder.getLocation(),
+                 "its address is a template argument");
+  if (legacyClassName(Out.Context.getBaseElementType(Type)).empty())
+    return;
+
+  const auto *Function = dyn_cast<FunctionDecl>(Holder.getDeclContext());
+  // A parameter of a function type, such as a pointer's, has no function.
+  const bool IsDeviceCopy =
+      isa<VarDecl>(Holder) && !Type->isArrayType() &&
+      (Function ? Around.isOnDevice() && !(isa<ParmVarDecl>(Holder) &&
+                                           Function->hasAttr<CUDAGlobalAttr>())
+                : isa<ParmVarDecl>(Holder));
+  if (!IsDeviceCopy || legacyClassName(Type).ends_with("Reference"))
+    Out.restrict(Out.indirect(), Limit::NoRewrite, Holder.getLocation(),
+                 "a reference is copied or stored by value outside a device "
+                 "function");
+  if (const TypeSourceInfo *Source = Holder.getTypeSourceInfo())
+    if (const auto Spelled = findSpelledTemplate(Source->getTypeLoc()))
+      requireSlot(Spelled, "device code takes its type by value");
+}
+
+void TypeCollector::visit(TemplateSpecializationTypeLoc Spelled,
+                          const Surroundings &Around) {
+  if (!isLegacyTemplate(
+          Spelled.getTypePtr()->getTemplateName().getAsTemplateDecl()))
+    return;
+  // `texture<float> t = texture<float>(1);` spells the type twice.
+  const auto *Variable = dyn_cast<VarDecl>(Around.Declarations.back());
+  if (Variable && Variable->isFileVarDecl() && Around.above(0) &&
+      !legacyClassName(Variable->getType()).empty()) {
+    // Only a slot's edits take the copy away.
+    if (const auto Declared =
+            findSpelledTemplate(Variable->getTypeSourceInfo()->getTypeLoc()))
+      Out.restrict(declareWith(Declared),
+                   Variable->isStaticDataMember() ? Limit::NoRewrite
+                                                  : Limit::SlotOnly,
+                   Spelled.getBeginLoc(), "it is initialized with a copy");
+    return;
+  }
+  typeName(Spelled);
+}
+
+void TypeCollector::visit(RecordTypeLoc Spelled) {
+  const StringRef Class = legacyClassName(Spelled.getType());
+  const SourceLocation Name = Spelled.getNameLoc();
+  // Types that clang made up point at some other token.
+  if (!Class.ends_with("Reference") || Name.isInvalid() ||
+      !StringRef(Out.SM.getCharacterData(Out.SM.getSpellingLoc(Name)),
+                 Class.size() + 3)
+           .ltrim("\\\r\n")
+           .starts_with(Class))
+    return;
+  Out.rename(nodeOf(Name), When::Always, Name, newTypeName(Class));
+  Out.link(nodeOf(Name), Out.indirect());
+}
+
+void TypeCollector::finish() {
+  for (const auto &[Node, Found] : TypeNames) {
+    if (!Found.HasKnownUse) {
+      Out.link(Node, Out.indirect());
+      Out.restrict(Node, Limit::NoRewrite, Found.Name,
+                   "its type is used other than for a variable, a parameter or "
+                   "a typedef");
+    }
+    // A slot is a `Texture` too, so a reference to that takes either form.
+    Out.rename(Node, When::Parameter, Found.Name, newTypeName(Found.Class));
+    Out.rename(Node, When::Slot, Found.Name,
+               newTypeName(Found.Class, Found.DecidesForm));
+    if (!Found.DecidesForm)
+      continue;
+    for (const auto &[Texture, Type] : Escapes)
+      if (llvm::is_contained(Found.Pointees, Type))
+        Out.link(Node, Texture, /*SameForm=*/true);
+    if (Out.Places.isPlain(Found.Name))
+      continue;
+    Out.restrict(Node, Limit::SlotOnly, Found.Name, "a macro spells its type");
+    if (const Directive *Define = Out.Places.token(Found.Name)->InDirective;
+        Define && (Define->End - 1).is(tok::greater))
+      Out.Facts.Parts.Aliases.push_back(
+          {Node, Define->subject()->Text.str(), Define->End.file().path()});
+  }
+}
+
+} // namespace clang::tidy::cuda::texture

@@ -1,0 +1,52 @@
+// Each place where `texture<>`, `surface<>` or a base class is spelled, and
+// what it is used for there.
+
+#pragma once
+
+#include "checks/texture/reference/collect/Recorder.h"
+#include "clang/AST/TypeLoc.h"
+
+namespace clang::tidy::cuda::texture {
+
+/// The `texture<...>` that `Written` is, or stands for through typedefs.
+TemplateSpecializationTypeLoc findSpelledTemplate(TypeLoc Written);
+
+class TypeCollector {
+public:
+  explicit TypeCollector(Recorder &Out) : Out(Out) {}
+
+  /// These three come before `visit` of the type inside them.
+  void visitPointee(TypeLoc Pointee, const Surroundings &Around);
+  void visitTypedef(const TypedefNameDecl &Typedef);
+  /// A parameter, a field, or a variable that is no texture reference.
+  void visitHolder(const DeclaratorDecl &Holder, const Surroundings &Around);
+
+  void visit(TemplateSpecializationTypeLoc Spelled, const Surroundings &Around);
+  void visit(RecordTypeLoc Spelled);
+
+  /// The node that decides the form of a texture declared with `Spelled`.
+  NodeId declareWith(TemplateSpecializationTypeLoc Spelled);
+  /// Notes that host code passes a texture of this type to unknown places.
+  void escape(const NodeId &Texture, QualType Type);
+
+  void finish();
+
+private:
+  struct TypeName {
+    SourceLocation Name;
+    StringRef Class;
+    bool DecidesForm = false, HasKnownUse = false;
+    /// The types that are passed by pointer or reference through it.
+    std::vector<CanQualType> Pointees;
+  };
+
+  NodeId nodeOf(SourceLocation Name);
+  TypeName &typeName(TemplateSpecializationTypeLoc Spelled);
+  void requireSlot(TemplateSpecializationTypeLoc Spelled, const Twine &Why);
+
+  Recorder &Out;
+  std::map<NodeId, TypeName> TypeNames;
+  std::vector<std::pair<NodeId, CanQualType>> Escapes;
+};
+
+} // namespace clang::tidy::cuda::texture

@@ -1,0 +1,57 @@
+// What the code does with each reference: fetches, binds and the rest.
+
+#pragma once
+
+#include "checks/texture/reference/collect/CallCollector.h"
+#include "checks/texture/reference/collect/DeclarationCollector.h"
+
+namespace clang::tidy::cuda::texture {
+
+class UseCollector {
+public:
+  UseCollector(Recorder &Out, TypeCollector &Types,
+               DeclarationCollector &Declarations, CallCollector &Calls)
+      : Out(Out), Types(Types), Declarations(Declarations), Calls(Calls) {}
+
+  /// Any declaration but a reference's, for the name that it takes.
+  void visitOther(const NamedDecl &Declared);
+  void visitUse(const VarDecl &Variable, const Expr &Use, SourceLocation Name,
+                const Surroundings &Around);
+  void visitField(const MemberExpr &Field, const Surroundings &Around);
+  void visitCast(const CastExpr &Cast, const Surroundings &Around);
+  void visitCall(const CallExpr &Invocation);
+  /// A name that may mean one of the removed host functions.
+  void visitFunctionName(ArrayRef<const NamedDecl *> Candidates,
+                         SourceLocation Name, const Surroundings &Around);
+
+  void finish();
+
+private:
+  struct Fetch {
+    const VarDecl *Texture;
+    const CallExpr *Access;
+    const FunctionDecl *Reader;
+  };
+  struct HostCall {
+    SourceLocation Name;
+    StringRef Function;
+    bool MeansLegacy = false, MeansOther = false;
+  };
+
+  /// The reference that `Value` names, or else the indirect node.
+  NodeId nodeOf(const Expr *Value);
+  void visitDeviceUse(const VarDecl &Variable, const Expr &Use,
+                      const Surroundings &Around);
+  void spellResult(const Fetch &Found);
+
+  Recorder &Out;
+  TypeCollector &Types;
+  DeclarationCollector &Declarations;
+  CallCollector &Calls;
+  std::vector<Fetch> Fetches;
+  std::map<NodeId, HostCall> HostCalls;
+  /// For each name, a declaration that has it; null once there are two.
+  llvm::DenseMap<const IdentifierInfo *, const Decl *> Namesakes;
+};
+
+} // namespace clang::tidy::cuda::texture

@@ -1,0 +1,295 @@
+#include "checks/texture/reference/plan/Plan.h"
+#include "checks/base/cuda/RuntimeFiles.h"
+#include "checks/base/edit/ChangeSet.h"
+
+namespace clang::tidy::cuda::texture {
+namespace {
+
+constexpr unsigned ConstantBankBytes = 65536, SlotBytes = 16;
+
+void mergeInto(Texture &Merged, const Texture &One) {
+  Merged.IsDeclaredExtern |= One.IsDeclaredExtern;
+  Merged.HasNamesake |= One.HasNamesake;
+  Merged.IsUsedOnHost |= One.IsUsedOnHost;
+  Merged.IsUsedInMergedCode |= One.IsUsedInMergedCode;
+  llvm::append_range(Merged.ResultTypedefs, One.ResultTypedefs);
+  llvm::append_range(Merged.Spellings, One.Spellings);
+}
+
+Rewrite merge(ArrayRef<UnitFacts> Units) {
+  Rewrite All;
+  llvm::StringMap<size_t> Indices;
+  for (const UnitFacts &Facts : Units) {
+    for (const Texture &One : Facts.Parts.Textures) {
+      const auto [Entry, IsNew] =
+          Indices.try_emplace(One.Id, All.Textures.size());
+      if (IsNew)
+        All.Textures.push_back(One);
+      else
+        mergeInto(All.Textures[Entry->second], One);
+    }
+    llvm::append_range(All.Aliases, Facts.Parts.Aliases);
+    llvm::append_range(All.Links, Facts.Parts.Links);
+    llvm::append_range(All.Restrictions, Facts.Parts.Restrictions);
+    llvm::append_range(All.Edits, Facts.Parts.Edits);
+    llvm::append_range(All.Untyped, Facts.Parts.Untyped);
+    llvm::append_range(All.LegacyCalls, Facts.Parts.LegacyCalls);
+  }
+  for (Texture &One : All.Textures) {
+    sortAndUnique(One.Spellings);
+    sortAndUnique(One.ResultTypedefs);
+  }
+  return All;
+}
+
+bool conflict(const NodeEdit &Earlier, const NodeEdit &Later) {
+  if (Earlier.Where.File != Later.Where.File)
+    return false;
+  if (Earlier.Where.Offset == Later.Where.Offset && Earlier.Length == 0)
+    return Later.Length == 0 && Earlier.Order == Later.Order;
+  return Earlier.Where.Offset + Earlier.Length > Later.Where.Offset;
+}
+
+class Planner {
+public:
+  Planner(ProjectFacts &Sources, StringRef CheckName)
+      : Sources(Sources), Whole(Sources.Whole), CheckName(CheckName),
+        Parts(merge(Sources.Units)) {}
+
+  std::vector<Finding> run() {
+    addHiddenCode(Sources, Parts);
+    addHazards(Sources, Parts);
+    for (const Link &One : Parts.Links)
+      Decided.add(One);
+    for (const Restriction &One : Parts.Restrictions)
+      Decided.add(One);
+    for (const Texture &One : Parts.Textures)
+      checkPermission(One.Id, One.Where);
+
+    checkParameterEdits();
+
+    const CallGraph Graph(Sources);
+    const TextureNeeds Needs =
+        proveParameterForm(Sources, Graph, Parts.Textures, Decided);
+    llvm::append_range(
+        Parts.Edits, signatureEdits(Whole.Files, Graph, Parts.Textures, Needs));
+    chooseEdits();
+    spareConstantMemory();
+
+    if (Whole.Input.Debug)
+      *Whole.Input.Debug << llvm::formatv("Plan of {0}: {1:2}\n", CheckName,
+                                          recordAsJson(Parts));
+    buildFixes();
+    report();
+    return std::move(Findings);
+  }
+
+private:
+  bool isSilenced(const Place &Where) const {
+    return Whole.Comments.silence(CheckName, Where);
+  }
+  bool isReported(const Place &Where) const {
+    return Whole.isEditable(Where.File) && !isSilenced(Where);
+  }
+
+  void checkPermission(const NodeId &Node, const Place &Where) {
+    if (!Whole.isEditable(Where.File))
+      Decided.add(Restriction{
+          Node,
+          Limit::NoRewrite,
+          {Where, "a file that may not be edited would have to change"}});
+    else if (isSilenced(Where))
+      Decided.add(
+          Restriction{Node,
+                      Limit::NoRewrite,
+                      {Where, "a line that would have to change is silenced"}});
+  }
+
+  /// A fetch in a header may have another type in each unit.
+  void checkParameterEdits() {
+    std::map<std::pair<Place, Rank>, const NodeEdit *> First;
+    for (const NodeEdit &One : Parts.Edits) {
+      if (One.Condition != When::Parameter || One.Length != 0)
+        continue;
+      const NodeEdit &Other =
+          *First.try_emplace({One.Where, One.Order}, &One).first->second;
+      if (Other.Text != One.Text)
+        for (const NodeId &Node : {One.Node, Other.Node})
+          Decided.add(
+              Restriction{Node,
+                          Limit::SlotOnly,
+                          {One.Where, "its texel type differs between files"}});
+    }
+  }
+
+  /// Keeps each edit of the chosen forms once, and blocks those that clash.
+  void chooseEdits() {
+    std::vector<NodeEdit> &Edits = Parts.Edits;
+    std::set<StringRef> Announced;
+    for (const NodeId &Node : Parts.Untyped)
+      Announced.insert(Decided.groupOf(Node));
+    llvm::erase_if(Edits, [&](const NodeEdit &One) {
+      if (!Decided.whySlot(One.Node))
+        return One.Condition != When::Always &&
+               One.Condition != When::Parameter;
+      return One.Condition == When::Parameter ||
+             One.Condition == (Announced.count(Decided.groupOf(One.Node))
+                                   ? When::QuietSlot
+                                   : When::AnnouncedSlot);
+    });
+    llvm::sort(Edits, [](const NodeEdit &A, const NodeEdit &B) {
+      return precedes(A, B) || (!precedes(B, A) && A.Node < B.Node);
+    });
+    std::vector<NodeEdit> Chosen;
+    for (NodeEdit &One : Edits) {
+      checkPermission(One.Node, One.Where);
+      if (!Chosen.empty() && !precedes(Chosen.back(), One)) {
+        Decided.add(Link{Chosen.back().Node, One.Node});
+        continue;
+      }
+      if (!Chosen.empty() && conflict(Chosen.back(), One)) {
+        Decided.add(Link{Chosen.back().Node, One.Node});
+        Decided.add(Restriction{
+            One.Node,
+            Limit::NoRewrite,
+            {One.Where, "this text would have to change in two ways"}});
+      }
+      Chosen.push_back(std::move(One));
+    }
+    Edits = std::move(Chosen);
+    for (const LegacyCall &One : Parts.LegacyCalls)
+      checkPermission(One.Node, One.Where);
+  }
+
+  /// Slots go to global memory where they would overflow the constant bank.
+  void spareConstantMemory() {
+    std::set<StringRef> Crowded;
+    for (const UnitFacts &Facts : Sources.Units) {
+      const size_t Slots =
+          llvm::count_if(Facts.Parts.Textures, [&](const Texture &One) {
+            return Decided.whySlot(One.Id) != nullptr;
+          });
+      // Padding and inactive branches need some room too.
+      if (Facts.ConstantBytes + SlotBytes * Slots + 1024 > ConstantBankBytes)
+        Crowded.insert(Facts.MainFile);
+    }
+    for (NodeEdit &One : Parts.Edits)
+      if (One.Role == Purpose::SlotStorage &&
+          llvm::any_of(Whole.unitsOf(One.Where.File),
+                       [&](const ProjectUnit *Reader) {
+                         return Crowded.count(Reader->MainFile);
+                       }))
+        One.Text = "__device__ ";
+  }
+
+  /// Null for a node that is blocked.
+  std::shared_ptr<Fix> fixOf(const NodeId &Node) {
+    std::shared_ptr<Fix> &Group = Fixes[Decided.groupOf(Node)];
+    if (!Group && !Decided.whyBlocked(Node))
+      Group = std::make_shared<Fix>(
+          Fix{{}, {}, /*IsUnsafe=*/false, FixBasis::WholeSource});
+    return Group;
+  }
+
+  void buildFixes() {
+    for (const NodeEdit &One : Parts.Edits)
+      if (const std::shared_ptr<Fix> Group = fixOf(One.Node)) {
+        Group->Edits.push_back(One);
+        if (One.Role == Purpose::NamesRuntime)
+          Group->Includes.push_back({TextureHeader.str(), One.Where});
+      }
+    for (const LegacyCall &One : Parts.LegacyCalls)
+      if (const std::shared_ptr<Fix> Group = fixOf(One.Node))
+        Group->Includes.push_back({LegacyHeader.str(), One.Where});
+    for (const Texture &One : Parts.Textures)
+      if (const std::shared_ptr<Fix> Group = fixOf(One.Id);
+          Group && isSharedWithUnreadFile(Sources, One))
+        Group->Basis = FixBasis::WholeProject;
+    // Only here is it known in which order insertions at one place belong.
+    for (const auto &[Leader, Group] : Fixes)
+      if (Group)
+        Group->Edits = joinAtOnePlace(Group->Edits);
+  }
+
+  /// `Declared` is null for code that handles textures declared elsewhere.
+  void addFinding(const NodeId &Node, const Place &Where,
+                  const Texture *Declared) {
+    const Restriction *Blocked = Decided.whyBlocked(Node);
+    const Restriction *Cause =
+        Blocked || !Declared ? Blocked : Decided.whySlot(Node);
+    const StringRef Other = Cause ? Names.lookup(Cause->Node) : "";
+    std::string Because;
+    if (Cause)
+      Because = Cause->Node != Node && !Other.empty()
+                    ? ("like '" + Other + "', with which it shares code").str()
+                    : "because " + Cause->Why.Message;
+    const Violation &Outcome = !Declared ? (Blocked ? BlockedHelper : Helper)
+                               : Blocked ? NoForm
+                               : Cause   ? SlotForm
+                                         : ParameterForm;
+    Finding &Found = Findings.emplace_back(
+        Outcome, Where, Declared && Declared->IsSurface ? "surface" : "texture",
+        Declared ? Declared->Name : "", Because);
+    if (Cause)
+      Found.Notes.push_back(
+          {Cause->Why.Where, (Other.empty() ? "" : "'" + Other.str() + "': ") +
+                                 Cause->Why.Message});
+    Found.Repair = fixOf(Node);
+    Found.Concerns = {Where};
+    if (Declared)
+      llvm::append_range(Found.Concerns, Declared->Spellings);
+    else if (Found.Repair)
+      for (const Edit &One : Found.Repair->Edits)
+        Found.Concerns.push_back(One.Where);
+  }
+
+  void report() {
+    for (const Texture &One : Parts.Textures)
+      Names[One.Id] = One.Name;
+    std::set<StringRef> Reported;
+    for (const Texture &One : Parts.Textures) {
+      if (Whole.isEditable(One.Where.File))
+        Reported.insert(Decided.groupOf(One.Id));
+      if (isReported(One.Where))
+        addFinding(One.Id, One.Where, &One);
+    }
+    const auto ReportHelper = [&](const NodeId &Node, const Place &Where) {
+      if (isReported(Where) && Reported.insert(Decided.groupOf(Node)).second)
+        addFinding(Node, Where, nullptr);
+    };
+    for (const NodeEdit &One : Parts.Edits)
+      ReportHelper(One.Node, One.Where);
+    for (const LegacyCall &One : Parts.LegacyCalls)
+      if (!Whole.Files.text(One.Where.File).contains(LegacyHeader))
+        ReportHelper(One.Node, One.Where);
+
+    std::set<Place> Calls;
+    for (const UnitFacts &Facts : Sources.Units)
+      for (const auto &[Name, Where] : Facts.DriverCalls)
+        if (isReported(Where) && Calls.insert(Where).second)
+          Findings
+              .emplace_back(DriverCall, Where, Name,
+                            StringRef(Name).contains("Surf")
+                                ? "cuSurfObjectCreate"
+                                : "cuTexObjectCreate")
+              .Concerns = {Where};
+  }
+
+  ProjectFacts &Sources;
+  Project &Whole;
+  StringRef CheckName;
+  Rewrite Parts;
+  Verdicts Decided;
+  llvm::StringMap<StringRef> Names;
+  /// By each group's leader.
+  llvm::DenseMap<StringRef, std::shared_ptr<Fix>> Fixes;
+  std::vector<Finding> Findings;
+};
+
+} // namespace
+
+std::vector<Finding> makePlan(ProjectFacts &Sources, StringRef CheckName) {
+  return Planner(Sources, CheckName).run();
+}
+
+} // namespace clang::tidy::cuda::texture

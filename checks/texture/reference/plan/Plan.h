@@ -1,0 +1,56 @@
+// Picks a form for each texture of a project, or finds why it must stay as it
+// is.
+
+#pragma once
+
+#include "checks/texture/reference/plan/CallGraph.h"
+#include "checks/texture/reference/plan/Verdicts.h"
+
+namespace clang::tidy::cuda::texture {
+
+// Each takes `texture` or `surface`, the name, and what forced the outcome.
+inline constexpr Violation ParameterForm{
+    "parameter-form", "{0} reference '{1}' needs an API that CUDA 12 removed; "
+                      "it becomes an object in parameter form"},
+    SlotForm{"slot-form", "{0} reference '{1}' needs an API that CUDA 12 "
+                          "removed; it becomes an object in slot form, {2}"},
+    NoForm{"no-form", "{0} reference '{1}' needs an API that CUDA 12 removed; "
+                      "it cannot be rewritten, {2}"},
+    Helper{"helper", "this code needs the texture reference API, which CUDA 12 "
+                     "removed; cufetch has the same operations"},
+    BlockedHelper{"blocked-helper",
+                  "this code needs the texture reference API, which CUDA 12 "
+                  "removed; it cannot be rewritten, {2}"},
+    DriverCall{
+        "driver-call",
+        "'{0}' needs a reference, which nvcc 12 and later cannot declare; "
+        "create an object with '{1}' and pass it to the kernel as a parameter"};
+
+std::vector<Finding> makePlan(ProjectFacts &Sources, StringRef CheckName);
+
+// Its steps, in order. Each has a file of its name.
+
+/// Adds the declarations and calls that stand in inactive branches and unused
+/// macros, from their tokens alone. Their textures become slots.
+void addHiddenCode(ProjectFacts &Sources, Rewrite &Parts);
+
+/// Adds the links and restrictions that no single unit shows: linkage, uses in
+/// code that was not compiled, lookups by name, and files that did not parse.
+void addHazards(ProjectFacts &Sources, Rewrite &Parts);
+/// Whether a file that was not parsed may mean this texture, or define it.
+bool isSharedWithUnreadFile(ProjectFacts &Sources, const Texture &One);
+/// A string that may be passed to the driver's lookup of a kernel.
+std::optional<Place> findKernelLookup(ProjectFacts &Sources, StringRef Kernel);
+
+/// Restricts each texture for which the parameter form cannot be proved right,
+/// and returns what the others need.
+TextureNeeds proveParameterForm(ProjectFacts &Sources, const CallGraph &Graph,
+                                ArrayRef<Texture> Textures, Verdicts &Decided);
+
+/// Puts each function's textures in front of its parameters, and of the
+/// arguments of every call and launch.
+std::vector<NodeEdit> signatureEdits(FileStore &Files, const CallGraph &Graph,
+                                     ArrayRef<Texture> Textures,
+                                     const TextureNeeds &Needs);
+
+} // namespace clang::tidy::cuda::texture

@@ -1,0 +1,71 @@
+// The facts of all units beside the project's text, which shows where a name is
+// spelled that no AST accounts for.
+
+#pragma once
+
+#include "checks/base/check/Check.h"
+#include "checks/texture/reference/Facts.h"
+
+namespace clang::tidy::cuda::texture {
+
+/// The functions that find a texture or a kernel by its name.
+inline constexpr const char *TextureLookups[] = {"cuModuleGetTexRef",
+                                                 "cuModuleGetSurfRef"},
+                            *RuntimeLookups[] = {"cudaGetTextureReference",
+                                                 "cudaGetSurfaceReference"},
+                            *KernelLookups[] = {"cuModuleGetFunction",
+                                                "cuLibraryGetKernel",
+                                                "cudaLibraryGetKernel", "dlsym",
+                                                "GetProcAddress"};
+
+class ProjectFacts {
+public:
+  ProjectFacts(std::vector<UnitFacts> All, Project &Whole, bool SeesAllCallers)
+      : Units(std::move(All)), Whole(Whole), SeesAllCallers(SeesAllCallers) {
+    for (const UnitFacts &Facts : Units)
+      for (const SeenNames &File : Facts.Files) {
+        Seen[File.Path].insert(File.Offsets.begin(), File.Offsets.end());
+        if (Facts.HasOwnTemplates)
+          WithOwnTemplates.insert(File.Path);
+      }
+  }
+
+  const std::vector<UnitFacts> Units;
+  Project &Whole;
+  /// No file but the project's launches its kernels.
+  const bool SeesAllCallers;
+
+  bool wasSeen(Cursor Name) {
+    return Seen[Name.file().path()].contains(Name->Offset);
+  }
+  bool isAnalysed(Cursor At) { return Whole.isAnalysed(At.file().path()); }
+  bool isNear(Cursor At, StringRef File) {
+    return Whole.shareUnit(At.file().path(), File);
+  }
+  bool hasOwnTemplates(Cursor At) const {
+    return WithOwnTemplates.contains(At.file().path());
+  }
+
+  /// Where `Name` stands in an inactive branch, in a macro, or in a file that
+  /// was not parsed.
+  ArrayRef<Cursor> hiddenSpellings(StringRef Name) {
+    const auto [Entry, IsNew] = Hidden.try_emplace(Name);
+    if (IsNew)
+      llvm::copy_if(Whole.spellings(Name), std::back_inserter(Entry->second),
+                    [&](Cursor At) { return At->InDirective || !wasSeen(At); });
+    return Entry->second;
+  }
+
+  /// Links `Node` to all that the units which read `At` do to unnamed textures.
+  void linkIndirectly(const NodeId &Node, Cursor At, Rewrite &Parts) {
+    for (const ProjectUnit *Reader : Whole.unitsOf(At.file().path()))
+      Parts.Links.push_back({Node, indirectNode(Reader->MainFile)});
+  }
+
+private:
+  llvm::StringMap<llvm::DenseSet<unsigned>> Seen;
+  llvm::StringSet<> WithOwnTemplates;
+  llvm::StringMap<std::vector<Cursor>> Hidden;
+};
+
+} // namespace clang::tidy::cuda::texture

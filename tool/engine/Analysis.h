@@ -1,0 +1,39 @@
+// Runs the checks on one parse.
+
+#pragma once
+
+#include "checks/base/check/Unit.h"
+#include "tool/engine/Parse.h"
+#include "tool/engine/preamble/Preamble.h"
+
+namespace clang::tidy::cuda::tool {
+
+struct Analysis {
+  /// The first error, if the file does not parse. Nothing else is then set.
+  std::optional<Note> Error;
+  /// One for each side that was parsed.
+  std::vector<UnitRecord> Units = {};
+  /// The other side could see other code.
+  bool SidesMayDiffer = false;
+
+  CUDA_TIDY_FIELDS(Error, Units, SidesMayDiffer)
+};
+
+/// An analysis, with what it depends on. This is what the cache holds.
+struct Outcome {
+  Analysis Found;
+  std::vector<Observation> Observed;
+  /// The cache key of the preamble's footprint, if one was used.
+  std::string FootprintKey;
+  /// If set, the preamble does not suit the unit, and `Found` is void.
+  std::string Mismatch;
+
+  CUDA_TIDY_FIELDS(Found, Observed, FootprintKey, Mismatch)
+};
+
+/// `Shared` may be null. Clang may crash on its input, so call this in a
+/// worker.
+Outcome analyse(const Parse &Task, const Preamble *Shared,
+                const ClangTidyOptions &Settings);
+
+} // namespace clang::tidy::cuda::tool

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "checks/base/cuda/Job.h"
+#include "checks/base/cuda/Toolkit.h"
+
+namespace clang::tidy::cuda::tool {
+
+enum class Side { Device, Host };
+
+/// One run of clang: a job, on one side if it is CUDA.
+struct Parse {
+  Job Work;
+  Side Seen = Side::Device;
+  /// The configuration's `ExtraArgsBefore` and `ExtraArgs`.
+  std::vector<std::string> Before, After;
+
+  std::vector<std::string> arguments() const {
+    std::vector<std::string> All = clangArguments(Work);
+    All.insert(All.begin() + 1,
+               {"-fsyntax-only", "-resource-dir=" + clangResources(),
+                "-Wno-everything", "-fno-caret-diagnostics",
+                "-fno-spell-checking", "-ferror-limit=1"});
+    if (Work.Kind == SourceKind::Cuda)
+      All.insert(All.begin() + 1, Seen == Side::Device ? "--cuda-device-only"
+                                                       : "--cuda-host-only");
+    All.insert(All.begin() + 1, Before.begin(), Before.end());
+    All.insert(All.end() - 1, After.begin(), After.end());
+    return All;
+  }
+};
+
+} // namespace clang::tidy::cuda::tool

@@ -1,0 +1,210 @@
+#include "tool/input/Options.h"
+#include "checks/base/source/Paths.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Threading.h"
+
+namespace clang::tidy::cuda::tool {
+namespace {
+
+namespace cl = llvm::cl;
+
+constexpr const char *Overview =
+    R"(Ports CUDA texture references to objects, and finds bind and load bugs.
+
+  cuda-tidy --fix main.cu -- -Iinclude    the given files, with their flags
+  cuda-tidy --fix -p build                a project with compile_commands.json
+  cuda-tidy --fix .                       a tree with no database
+
+Exit code 0: clean, or all fixed. 1: findings remain. 2: it could not do its job.
+)";
+
+cl::OptionCategory Category("cuda-tidy options");
+cl::list<std::string> Inputs(cl::Positional,
+                             cl::desc("[files or folders] [-- compiler flags]"),
+                             cl::cat(Category));
+cl::opt<bool> Fix("fix", cl::desc("Apply the fixes that keep behaviour"),
+                  cl::cat(Category));
+cl::opt<bool> Diff("diff",
+                   cl::desc("Print the fixes as a patch, and change nothing"),
+                   cl::cat(Category));
+cl::opt<bool>
+    UnsafeFixes("unsafe-fixes",
+                cl::desc("Also take the fixes that need a person's judgement"),
+                cl::cat(Category));
+cl::opt<std::string>
+    Database("p", cl::desc("The folder that holds compile_commands.json"),
+             cl::value_desc("dir"), cl::cat(Category));
+cl::opt<std::string>
+    Root("root",
+         cl::desc("Edit nothing outside this folder (default: the repository)"),
+         cl::value_desc("dir"), cl::cat(Category));
+cl::opt<std::string> CudaPath("cuda-path",
+                              cl::desc("The CUDA toolkit to parse against"),
+                              cl::value_desc("dir"), cl::cat(Category));
+cl::opt<std::string>
+    Checks("checks",
+           cl::desc("Globs that turn checks on and off, as in clang-tidy"),
+           cl::value_desc("globs"), cl::cat(Category));
+cl::opt<bool> ListChecks("list-checks", cl::desc("List the enabled checks"),
+                         cl::cat(Category));
+cl::list<std::string> Excludes("exclude",
+                               cl::desc("Leave out matching files and folders"),
+                               cl::value_desc("glob"), cl::cat(Category));
+cl::opt<std::string> Vendor(
+    "vendor",
+    cl::desc("Copy the runtime into this folder, and include it from there"),
+    cl::value_desc("dir"), cl::cat(Category));
+cl::opt<std::string>
+    ExportDatabase("export-database",
+                   cl::desc("Write a database for clang-tidy and clangd to "
+                            "this folder or .json file ('-' prints it)"),
+                   cl::value_desc("path"), cl::cat(Category));
+cl::opt<unsigned>
+    Jobs("j", cl::Prefix,
+         cl::desc("Files to analyse at once (default: all cores)"),
+         cl::value_desc("n"), cl::cat(Category));
+cl::opt<Format> Output(
+    "format", cl::desc("How to print findings"), cl::init(Format::Text),
+    cl::values(clEnumValN(Format::Text, "text", "as a compiler does (default)"),
+               clEnumValN(Format::Json, "json", "one object, with the fixes"),
+               clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
+               clEnumValN(Format::GitHub, "github",
+                          "GitHub Actions' annotations")),
+    cl::cat(Category));
+cl::opt<std::string> Explain("explain", cl::desc("Print a check's page"),
+                             cl::value_desc("check"), cl::cat(Category));
+cl::opt<std::string>
+    ExportFixes("export-fixes",
+                cl::desc("Write the fixes for clang-apply-replacements"),
+                cl::value_desc("file.yaml"), cl::cat(Category));
+cl::opt<std::string> Shard("shard",
+                           cl::desc("Report only part I, from 1, of N parts"),
+                           cl::value_desc("I/N"), cl::cat(Category));
+cl::opt<bool> NoCache("no-cache", cl::desc("Neither read nor write the cache"),
+                      cl::cat(Category));
+cl::opt<std::string> CacheFolder(
+    "cache-dir",
+    cl::desc("Keep the cache here (default: ~/.cache/cuda-tidy/analysis)"),
+    cl::value_desc("dir"), cl::cat(Category));
+cl::opt<unsigned> CacheSize("cache-size", cl::init(1024),
+                            cl::desc("The cache's limit (default: 1024)"),
+                            cl::value_desc("MiB"), cl::cat(Category));
+cl::opt<bool> NoPreambles("no-preambles",
+                          cl::desc("Parse each file's system headers anew"),
+                          cl::cat(Category));
+cl::opt<bool> Statistics("verbose",
+                         cl::desc("Say how the files were parsed, and why"),
+                         cl::cat(Category));
+
+cl::opt<bool>
+    DebugFacts("debug-facts", cl::Hidden,
+               cl::desc("Print each unit's facts, and the checks' plans"),
+               cl::cat(Category));
+
+llvm::Error readShard(Options &Parsed) {
+  if (Shard.getNumOccurrences() == 0)
+    return llvm::Error::success();
+  const auto [Index, Count] = llvm::StringRef(Shard).split('/');
+  if (Index.getAsInteger(10, Parsed.Shard) ||
+      Count.getAsInteger(10, Parsed.ShardCount) || Parsed.Shard == 0 ||
+      Parsed.Shard > Parsed.ShardCount)
+    return llvm::createStringError("--shard '" + Shard +
+                                   "' is not I/N, with I from 1 to N");
+  --Parsed.Shard;
+  if (Parsed.Requested != Action::Report || !ExportFixes.empty())
+    return llvm::createStringError(
+        "--shard only reports: a fix needs the whole project");
+  return llvm::Error::success();
+}
+
+llvm::Error checkOutputs(Action Requested) {
+  if (Output != Format::Text && Requested != Action::Report &&
+      Requested != Action::Fix)
+    return llvm::createStringError(
+        "--format goes with a report, or with --fix");
+  if (!ExportFixes.empty() && Requested != Action::Report)
+    return llvm::createStringError("--export-fixes goes with a report alone");
+  if (ExportFixes == "-" && Output != Format::Text)
+    return llvm::createStringError(
+        "--export-fixes and --format cannot share the standard output");
+  if (!CacheFolder.empty() && llvm::sys::fs::exists(CacheFolder) &&
+      !llvm::sys::fs::is_directory(CacheFolder))
+    return llvm::createStringError("--cache-dir '" + CacheFolder +
+                                   "' is not a folder");
+  return llvm::Error::success();
+}
+
+/// Empty where the user has no home.
+std::string cacheFolder() {
+  if (NoCache || CacheSize == 0)
+    return "";
+  if (!CacheFolder.empty())
+    return realPath(CacheFolder);
+  llvm::SmallString<128> Folder;
+  return llvm::sys::path::cache_directory(Folder)
+             ? realPath(Folder + "/cuda-tidy/analysis")
+             : "";
+}
+
+} // namespace
+
+llvm::Expected<Options> parseOptions(int Count, const char **Arguments) {
+  Options Parsed;
+  const char **End = Arguments + Count;
+  const char **Separator = std::find(Arguments, End, llvm::StringRef("--"));
+  if (Separator != End)
+    Parsed.CompilerFlags.emplace(Separator + 1, End);
+
+  cl::HideUnrelatedOptions(Category);
+  cl::SetVersionPrinter([](llvm::raw_ostream &Out) {
+    Out << "cuda-tidy " CUDA_TIDY_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
+  });
+  if (!cl::ParseCommandLineOptions(int(Separator - Arguments), Arguments,
+                                   Overview, &llvm::errs()))
+    return llvm::createStringError(
+        "see 'cuda-tidy --help'; compiler flags go after '--'");
+
+  const bool Exports = !ExportDatabase.empty();
+  const bool Explains = Explain.getNumOccurrences() > 0;
+  if (Fix + Diff + Exports + ListChecks + Explains > 1)
+    return llvm::createStringError(
+        "choose one of --fix, --diff, --export-database, --list-checks and "
+        "--explain");
+  if (!Vendor.empty() && !Fix && !Diff)
+    return llvm::createStringError("--vendor needs --fix or --diff");
+  Parsed.Requested = Fix          ? Action::Fix
+                     : Diff       ? Action::Diff
+                     : Exports    ? Action::ExportDatabase
+                     : ListChecks ? Action::ListChecks
+                     : Explains   ? Action::Explain
+                                  : Action::Report;
+  Parsed.UnsafeFixes = UnsafeFixes;
+  Parsed.Inputs = Inputs;
+  Parsed.Database = Database;
+  Parsed.Root = Root;
+  Parsed.CudaPath = CudaPath;
+  Parsed.Checks = Checks;
+  Parsed.VendorFolder = Vendor;
+  Parsed.ExportedDatabase = ExportDatabase;
+  Parsed.Excludes = Excludes;
+  Parsed.Jobs =
+      Jobs ? Jobs : llvm::hardware_concurrency().compute_thread_count();
+  if (llvm::Error Problem = readShard(Parsed))
+    return Problem;
+  if (llvm::Error Problem = checkOutputs(Parsed.Requested))
+    return Problem;
+  Parsed.Output = Output;
+  Parsed.ExplainedCheck = Explain;
+  Parsed.ExportedFixes = ExportFixes;
+  Parsed.CacheFolder = cacheFolder();
+  Parsed.CacheBytes = uint64_t(CacheSize) << 20;
+  Parsed.UsesPreambles = !NoPreambles;
+  Parsed.PrintsStatistics = Statistics;
+  Parsed.PrintsFacts = DebugFacts;
+  return Parsed;
+}
+
+} // namespace clang::tidy::cuda::tool

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "llvm/Support/Error.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clang::tidy::cuda::tool {
+
+enum class Action { Report, Fix, Diff, ExportDatabase, ListChecks, Explain };
+
+enum class Format { Text, Json, Sarif, GitHub };
+
+struct Options {
+  Action Requested = Action::Report;
+  bool UnsafeFixes = false;
+  /// Files and folders.
+  std::vector<std::string> Inputs;
+  /// What follows `--`, if it is there.
+  std::optional<std::vector<std::string>> CompilerFlags;
+  std::string Database, Root, CudaPath, Checks, VendorFolder, ExportedDatabase;
+  std::vector<std::string> Excludes;
+  unsigned Jobs = 1;
+
+  Format Output = Format::Text;
+  std::string ExplainedCheck, ExportedFixes;
+  /// From 0.
+  unsigned Shard = 0, ShardCount = 1;
+
+  /// Empty if nothing is to be kept between runs.
+  std::string CacheFolder;
+  uint64_t CacheBytes = 0;
+  bool UsesPreambles = true, PrintsStatistics = false, PrintsFacts = false;
+};
+
+/// Exits after `--help` and `--version`.
+llvm::Expected<Options> parseOptions(int Count, const char **Arguments);
+
+} // namespace clang::tidy::cuda::tool
