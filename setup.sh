@@ -6,8 +6,8 @@ cd "$(dirname "$0")"
 source .ci/packages.sh
 
 install_debian_packages ca-certificates ccache clang-22 clang-tidy-22 clang-tools-22 cmake dpkg-dev \
-  file g++ git libclang-22-dev libclang-cpp22-dev libclang-rt-22-dev lld-22 llvm-22-dev \
-  llvm-22-tools ninja-build patch python3
+  file g++ git libclang-22-dev libclang-cpp22-dev libclang-rt-22-dev libgtest-dev lld-22 \
+  llvm-22-dev llvm-22-tools ninja-build patch python3
 
 nvcc=$(command -v nvcc || true)
 for prefix in "$toolkits/13.0" /usr/local/cuda "${CUDA_HOME:-}" "${CUDA_PATH:-}"; do

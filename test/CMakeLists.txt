@@ -1,5 +1,11 @@
 find_program(CUDA_TIDY_NVCC nvcc HINTS ENV CUDA_PATH ENV CUDA_HOME PATH_SUFFIXES bin
              PATHS /usr/local/cuda REQUIRED)
+find_package(GTest CONFIG QUIET)
+set(has_gtest False)
+if(GTest_FOUND)
+  set(has_gtest True)
+  add_subdirectory(unit)
+endif()
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 add_custom_target(check

@@ -1,5 +1,5 @@
 # ruff: noqa: F821
-"""lit's configuration. docs/architecture.md lists the substitutions and features."""
+"""lit's configuration. CONTRIBUTING.md lists the substitutions and features."""
 
 import os
 import shutil
@@ -57,6 +57,8 @@ for major, version, flags in [("11", "11.8", "-ccbin g++-11"), ("12", "12.4", ""
         (f"%cuda{major}_path", str(clang_root(prefix))),
     ]
 
+if config.has_gtest:
+    config.available_features.add("gtest")
 if has_gpu():
     config.available_features.add("gpu")
 

@@ -29,7 +29,7 @@ int main(int Count, char **Original) {
 
   // clangd would look for clang's own headers beside this program.
   std::string Resources = "--resource-dir=" + clangResources();
-  std::vector<char *> Arguments(Original, Given + Count);
+  std::vector<char *> Arguments(Original, Original + Count);
   if (llvm::none_of(Arguments, [](llvm::StringRef Argument) {
         return Argument.ltrim('-').starts_with("resource-dir");
       }))

@@ -69,7 +69,7 @@ private:
     llvm::move(Host.Units, std::back_inserter(Both.Units));
   }
 
-  std::vector<Analysis> analyseTasks(ArrayRef<Parse> Units) {
+  std::vector<Analysis> analyseTasks(ArrayRef<Parse> Tasks) {
     Meter.expect(Tasks.size());
     std::vector<Request> Requests(Tasks.size());
     std::vector<Request *> Misses;

@@ -29,7 +29,8 @@ static Edit takeTouching(ArrayRef<Edit> &Edits) {
 llvm::Error exportFixes(const Survey &Found, ArrayRef<FileChange> Changes,
                         StringRef Path) {
   tooling::TranslationUnitDiagnostics All;
-  std::map<Replacement, size_t> Owners;
+  std::map<Edit, size_t> Owners;
+  std::set<const Fix *> Fixes;
   for (const Finding &One : Found.Findings) {
     if (One.Repair && Fixes.insert(One.Repair.get()).second)
       for (const Edit &Part : One.Repair->Edits)

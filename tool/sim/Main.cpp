@@ -32,20 +32,20 @@ enum class Language { Cuda, Cxx, C, Binary, Unknown };
 
 class Build {
 public:
-  Build(const Options &Given, const Installation &Files)
-      : Given(Given), Files(Files) {}
+  Build(const Options &Opts, const Installation &Files)
+      : Opts(Opts), Files(Files) {}
 
   Error run() {
     if (Error Problem = checkInputs())
       return Problem;
     Arguments Objects;
-    for (const std::string &Input : Given.Inputs) {
+    for (const std::string &Input : Opts.Inputs) {
       if (languageOf(Input) == Language::Binary) {
         Objects.push_back(Input);
         continue;
       }
       Expected<std::string> Object =
-          Given.CompileOnly ? outputFor(Input) : temporaryFile("o");
+          Opts.CompileOnly ? outputFor(Input) : temporaryFile("o");
       if (!Object)
         return Object.takeError();
       if (Error Problem = languageOf(Input) == Language::Cuda
@@ -54,7 +54,7 @@ public:
         return Problem;
       Objects.push_back(*Object);
     }
-    return Given.CompileOnly ? Error::success() : link(Objects);
+    return Opts.CompileOnly ? Error::success() : link(Objects);
   }
 
 private:
@@ -62,7 +62,7 @@ private:
     const StringRef Extension = sys::path::extension(Input);
     if (is_contained({".o", ".a", ".so"}, Extension))
       return Language::Binary;
-    if (Extension == ".cu" || Given.AllInputsAreCuda)
+    if (Extension == ".cu" || Opts.AllInputsAreCuda)
       return Language::Cuda;
     if (is_contained({".cpp", ".cc", ".cxx"}, Extension))
       return Language::Cxx;
@@ -70,11 +70,11 @@ private:
   }
 
   Error checkInputs() const {
-    if (Given.Inputs.empty())
+    if (Opts.Inputs.empty())
       return createStringError("no input files; try --help");
-    if (Given.CompileOnly && !Given.Output.empty() && Given.Inputs.size() > 1)
+    if (Opts.CompileOnly && !Opts.Output.empty() && Opts.Inputs.size() > 1)
       return createStringError("-c with -o takes one input file");
-    for (const std::string &Input : Given.Inputs) {
+    for (const std::string &Input : Opts.Inputs) {
       if (!sys::fs::is_regular_file(Input))
         return createStringError(Input + ": no such file");
       if (languageOf(Input) == Language::Unknown)
@@ -86,9 +86,9 @@ private:
   }
 
   std::string outputFor(StringRef Input) const {
-    if (!Given.Output.empty())
-      return Given.Output;
-    return Given.CompileOnly ? (sys::path::stem(Input) + ".o").str() : "a.out";
+    if (!Opts.Output.empty())
+      return Opts.Output;
+    return Opts.CompileOnly ? (sys::path::stem(Input) + ".o").str() : "a.out";
   }
 
   Expected<std::string> temporaryFile(StringRef Extension) {
@@ -103,15 +103,15 @@ private:
   }
 
   Arguments hostFlags() const {
-    return Arguments{"-fPIC", Given.HasDebugInfo ? "-g" : "-g0"} +
-           Given.CodeGeneration + Given.Host;
+    return Arguments{"-fPIC", Opts.HasDebugInfo ? "-g" : "-g0"} +
+           Opts.CodeGeneration + Opts.Host;
   }
 
   // Warnings are for the real compiler to give. The toolkit stays a system
   // folder, behind the overlay, even if the user names it with -I.
   Arguments sourceFlags(StringRef Input) const {
     Arguments Flags =
-        Arguments{"-w", "-isystem", Files.Overlay} + Given.Preprocessor;
+        Arguments{"-w", "-isystem", Files.Overlay} + Opts.Preprocessor;
     // Searched that early, /usr/include would break the C++ library's headers.
     for (const std::string &Folder :
          {Files.RuntimeHeaders, Files.Toolkit + "/include/cccl",
@@ -124,10 +124,10 @@ private:
                            "-Wno-dynamic-exception-spec",
                            "-Wno-reserved-user-defined-literal",
                            "-Wno-missing-template-arg-list-after-template-kw"});
-    if (!Given.DependencyFile.empty())
-      append_range(Flags, Arguments{"-MD", "-MF", Given.DependencyFile, "-MQ",
+    if (!Opts.DependencyFile.empty())
+      append_range(Flags, Arguments{"-MD", "-MF", Opts.DependencyFile, "-MQ",
                                     outputFor(Input)});
-    return languageOf(Input) == Language::C ? Flags : Flags + Given.Standard;
+    return languageOf(Input) == Language::C ? Flags : Flags + Opts.Standard;
   }
 
   Arguments cudaCommand(const std::string &Input) const {
@@ -137,7 +137,7 @@ private:
       Path = Input;
     Arguments Command = {Files.Clang,
                          "--cuda-path=" + Files.Toolkit,
-                         "--cuda-gpu-arch=" + Given.Architecture,
+                         "--cuda-gpu-arch=" + Opts.Architecture,
                          "--no-offload-new-driver",
                          "-nocudalib",
                          "-Xclang",
@@ -148,9 +148,9 @@ private:
                          "-x",
                          "cuda",
                          Input};
-    if (Given.IsRelocatable)
+    if (Opts.IsRelocatable)
       append_range(Command, Arguments{"-fgpu-rdc", "-D__CUDACC_RDC__"});
-    if (!Given.CompileOnly)
+    if (!Opts.CompileOnly)
       Command.push_back("-DCUFETCH_SIM_TOOLKIT=" +
                         std::to_string(Files.ToolkitMajor));
     return Command + sourceFlags(Input);
@@ -159,10 +159,10 @@ private:
   Arguments deviceFlags() const {
     Arguments Flags = {
         "--cuda-device-only", "-fno-builtin-printf", "-fno-strict-aliasing",
-        Given.FusesMultiplyAdd ? "-ffp-contract=on" : "-ffp-contract=off"};
-    copy_if(Given.CodeGeneration, std::back_inserter(Flags),
+        Opts.FusesMultiplyAdd ? "-ffp-contract=on" : "-ffp-contract=off"};
+    copy_if(Opts.CodeGeneration, std::back_inserter(Flags),
             [](StringRef Flag) { return Flag.starts_with("-O"); });
-    if (Given.HasDebugInfo)
+    if (Opts.HasDebugInfo)
       append_range(Flags,
                    Arguments{"-Xclang", "-debug-info-kind=line-tables-only"});
     return Flags;
@@ -183,7 +183,7 @@ private:
       return createStringError(Input + " does not compile");
 
     Expected<DeviceSymbols> Symbols =
-        lowerDeviceCode(*Device, *Host, Given.IsRelocatable);
+        lowerDeviceCode(*Device, *Host, Opts.IsRelocatable);
     if (!Symbols)
       return createStringError(Input + ": " + toString(Symbols.takeError()));
     if (Error Problem = joinSides(*Host, std::move(Device), *Symbols))
@@ -210,7 +210,7 @@ private:
 
   Error link(const Arguments &Objects) {
     return runClang(
-        hostFlags() + Objects + Given.Linker +
+        hostFlags() + Objects + Opts.Linker +
             Arguments{"-w", Files.Library, "-pthread", "-o", outputFor("")},
         "linking failed; a missing CUDA or cufetchSimMath_ "
         "function is one that the simulator does not model");
@@ -224,21 +224,21 @@ private:
                : createStringError(Failure);
   }
 
-  const Options &Given;
+  const Options &Opts;
   const Installation &Files;
   std::list<FileRemover> Temporaries;
 };
 
 Error run(ArrayRef<const char *> Words) {
-  Expected<Options> Given = parseOptions(Words.drop_front());
-  if (!Given)
-    return Given.takeError();
-  if (Given->WantsHelp) {
+  Expected<Options> Opts = parseOptions(Words.drop_front());
+  if (!Opts)
+    return Opts.takeError();
+  if (Opts->WantsHelp) {
     outs() << Usage;
     return Error::success();
   }
-  Expected<Installation> Files = findInstallation(Words.front(), *Given);
-  return Files ? Build(*Given, *Files).run() : Files.takeError();
+  Expected<Installation> Files = findInstallation(Words.front(), *Opts);
+  return Files ? Build(*Opts, *Files).run() : Files.takeError();
 }
 
 } // namespace

@@ -60,11 +60,10 @@ public:
   }
 
   /// The same, for those that match.
-  template <class Node, class Visitor>
-  void on(ast_matchers::internal::Matcher<Node> Wanted, Visitor Visit) {
-    const ast_matchers::internal::BindableMatcher<Node> Test(Wanted);
-    on<Node>([this, Test, Visit](const Node &Found) {
-      if (!ast_matchers::match(Test, Found, Context).empty())
+  template <class Node, class Matcher, class Visitor>
+  void on(Matcher Wanted, Visitor Visit) {
+    on<Node>([this, Wanted, Visit](const Node &Found) {
+      if (!ast_matchers::match(Wanted, Found, Context).empty())
         Visit(Found);
     });
   }

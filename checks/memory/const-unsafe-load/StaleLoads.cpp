@@ -12,9 +12,11 @@ bool isReadOnlyLoad(const FunctionDecl &Callee) {
   const std::optional<LibraryAccess> Access = libraryAccess(Callee);
   if (!Access || Access->IsStore || Access->Kind == LibraryAccess::Tile)
     return false;
-  const TemplateArgumentList *Given = Callee.getTemplateSpecializationArgs();
+  const TemplateArgumentList *Arguments =
+      Callee.getTemplateSpecializationArgs();
   return nameOf(Callee) == "__ldg" ||
-         (Given && Given->size() && enumeratorName((*Given)[0]) == "LOAD_LDG");
+         (Arguments && Arguments->size() &&
+          enumeratorName((*Arguments)[0]) == "LOAD_LDG");
 }
 
 bool reachesReadOnlyLoad(const FunctionDecl &Function,

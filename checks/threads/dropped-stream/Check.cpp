@@ -71,11 +71,13 @@ class DroppedStreamCheck : public UnitCheck {
     Search Walk = Code.search();
     Walk.VisitsImplicitCode = true;
     // A launch's `<<<...>>>` is a call too, whose last argument is the stream.
-    Walk.on<CallExpr>([&](const CallExpr &Call) {
-      for (const auto &[Position, Argument] : llvm::enumerate(Call.arguments()))
-        if (isa<CXXDefaultArgExpr>(Argument))
-          examine(Call, Position, Walk.Around, Code);
-    });
+    Walk.on<CallExpr>(callExpr(hasAnyArgument(cxxDefaultArgExpr())),
+                      [&](const CallExpr &Call) {
+                        for (const auto &[Position, Argument] :
+                             llvm::enumerate(Call.arguments()))
+                          if (isa<CXXDefaultArgExpr>(Argument))
+                            examine(Call, Position, Walk.Around, Code);
+                      });
     Walk.run(Code.declarations());
   }
 

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(base-tests ${sources})
+set_target_properties(base-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+use_clang_pch(base-tests)
+target_link_libraries(base-tests PRIVATE cuda_tidy_checks clang_tidy_libraries GTest::gtest_main)
