@@ -113,8 +113,11 @@ private:
   void respell() {
     if (const auto Around = IsListed ? nullptr : workspaceOf(File))
       Around->describeTo(Graph);
+    // The command may name its file from its own folder.
+    Work.File = File;
     llvm::append_range(Work.Command.Folders,
                        Work.followIncludes(Graph).GuessedFolders);
+    Work.File = Command.Filename;
 
     std::vector<std::string> Added;
     if (!Work.Command.isNvcc())

@@ -16,11 +16,18 @@ std::string checkoutFolder() {
   return isWithin(Here, Checkout) ? Checkout : Here;
 }
 
-std::vector<FileChange> changesFor(const Finding &One, const Survey &Found) {
+std::vector<FileChange> FixLister::changesFor(const Finding &One) {
   if (!One.Repair)
     return {};
-  std::vector<FileChange> Changes =
-      ChangeSet(*One.Repair).changes(Found.Includes);
+  Fix Own = *One.Repair;
+  if (!Own.IsUnsafe && Own.Basis < FixBasis::WholeSource) {
+    std::vector<Edit> Present = Own.Edits;
+    llvm::append_range(Present, AddedLines);
+    for (const Edit &Line :
+         Includes.linesFor(std::exchange(Own.Includes, {}), Present))
+      Own.Edits.push_back(AddedLines.emplace_back(Line));
+  }
+  std::vector<FileChange> Changes = ChangeSet(Own).changes(Includes);
   for (FileChange &Change : Changes)
     Change.Edits = joinAtOnePlace(Change.Edits);
   return Changes;

@@ -20,8 +20,17 @@ std::string asUnicode(llvm::StringRef Text);
 /// one, or else the working folder.
 std::string checkoutFolder();
 
-/// The changes that fix `One` alone; none if it has no fix.
-std::vector<FileChange> changesFor(const Finding &One, const Survey &Found);
+/// Gives the edits of each finding's fix. Of the small, safe fixes that need
+/// one `#include`, the first that is asked for adds it.
+class FixLister {
+public:
+  explicit FixLister(const IncludePlacer &Includes) : Includes(Includes) {}
+  std::vector<FileChange> changesFor(const Finding &One);
+
+private:
+  const IncludePlacer &Includes;
+  std::vector<Edit> AddedLines;
+};
 
 /// Where a failure is shown: at its error, or else at the top of the file.
 Place placeOf(const UnparsedFile &Failed);

@@ -50,7 +50,7 @@ private:
                    Detail.Message);
     });
     std::vector<Edit> Edits;
-    for (const FileChange &Change : changesFor(One, Found))
+    for (const FileChange &Change : Fixes.changesFor(One))
       llvm::append_range(Edits, Change.Edits);
     if (Edits.empty())
       return Json.attribute("fix", nullptr);
@@ -71,6 +71,7 @@ private:
   }
 
   const Survey &Found;
+  FixLister Fixes{Found.Includes};
   LineTable Lines;
   llvm::json::OStream Json;
 };

@@ -142,7 +142,7 @@ private:
       Result["relatedLocations"] = std::move(Related);
 
     Array Changes;
-    for (const FileChange &Change : changesFor(One, Found)) {
+    for (const FileChange &Change : Fixes.changesFor(One)) {
       const bool IsUnicode = llvm::json::isUTF8(Change.Before.value_or(""));
       Array Replacements;
       for (const Edit &Part : Change.Edits)
@@ -162,6 +162,7 @@ private:
   }
 
   const Survey &Found;
+  FixLister Fixes{Found.Includes};
   LineTable Lines;
   const std::string Root = checkoutFolder();
 };

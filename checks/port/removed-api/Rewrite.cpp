@@ -10,6 +10,13 @@ Edit replace(Cursor Token, const Twine &Text) {
   return Edit::replace(Token, Token, Text);
 }
 
+/// Replaces a token and the next, and keeps what stands between them.
+Edits replacePair(Cursor First, StringRef Text, StringRef NextText) {
+  if (First->end() == First[1].Offset)
+    return {Edit::replace(First, First + 1, Text + NextText)};
+  return {replace(First, Text), replace(First + 1, NextText)};
+}
+
 Edit insert(Cursor Token, size_t Column, StringRef Text) {
   return Edit::insert(Token.file(), Token->Offset + Column, Text);
 }
@@ -65,8 +72,8 @@ Edits addMask(const Use &Found) {
         llvm::any_of(Found.Means.Uses, narrowsDifferently))))
     return {};
   const bool IsSpaced = (Open + 1)->Offset > Open->end();
-  return {replace(Found.At, Api.Replacement),
-          replace(Open, IsSpaced ? "(0xffffffff," : "(0xffffffff, ")};
+  return replacePair(Found.At, Api.Replacement,
+                     IsSpaced ? "(0xffffffff," : "(0xffffffff, ");
 }
 
 Edits addMaskOperand(const Use &Found) {
@@ -123,11 +130,12 @@ Edits readAttribute(const Use &Found, Unit &Code) {
           : findObject(Found.Means.Uses.front()->getBeginLoc(), Dot, Code);
   if (!Object)
     return {};
-  return {insert(Object, 0,
-                 Dot.is(tok::arrow) ? "cufetch::deviceAttribute(*"
-                                    : "cufetch::deviceAttribute("),
-          replace(Dot, ", "),
-          replace(Found.At, Found.Means.Api->Replacement + ")")};
+  Edits Result =
+      replacePair(Dot, ", ", (Found.Means.Api->Replacement + ")").str());
+  Result.push_back(insert(Object, 0,
+                          Dot.is(tok::arrow) ? "cufetch::deviceAttribute(*"
+                                             : "cufetch::deviceAttribute("));
+  return Result;
 }
 
 bool mentionsFunctorTypedef(const TokenizedFile *File) {

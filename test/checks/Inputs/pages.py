@@ -12,7 +12,7 @@ for source in root.glob("checks/*/*/Check.cpp"):
     check = source.read_text().split()[1].rstrip(":")
     checks.remove(check)
     code = "".join(path.read_text() for path in source.parent.rglob("*.*"))
-    tables = "".join(re.findall(r"constexpr Violation.*?\};", code, re.DOTALL))
+    tables = "".join(re.findall(r"constexpr Violation.*?\};$", code, re.DOTALL | re.MULTILINE))
     kinds = set(re.findall(r'\{\s*"([a-z-]+)",', tables))
     page = (root / "docs" / "checks" / f"{check}.md").read_text()
     section = page.split("\n## Kinds\n")[1].split("\n## ")[0]

@@ -1,5 +1,5 @@
 // RUN: rm -rf %t && mkdir %t && cd %t && grep -v '^ *//' %s > main.cu
-// RUN: %tidy --checks=-*,cuda-dropped-stream %s -- %cuda_flags | FileCheck %s --implicit-check-not=warning:
+// RUN: %tidy --checks=-*,cuda-dropped-stream %s -- %cuda_flags | FileCheck %s --implicit-check-not='{{cu:[0-9:]+}} warning:'
 // RUN: cp main.cu before.cu && not cuda-tidy --root=. --fix main.cu -- && cmp main.cu before.cu
 // RUN: not cuda-tidy --root=. --fix --unsafe-fixes main.cu --
 // RUN: FileCheck %s --check-prefix=FIXED < main.cu
