@@ -5,13 +5,11 @@
 
 #include "../texture/context.cuh"
 
-#pragma push_macro("min")
-#pragma push_macro("max")
-#undef min
-#undef max
+#include "../suspend_min_max.cuh"
+
 #include <unordered_map>
-#pragma pop_macro("max")
-#pragma pop_macro("min")
+
+#include "../resume_min_max.cuh"
 
 namespace cufetch {
 namespace detail {

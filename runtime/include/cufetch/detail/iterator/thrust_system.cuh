@@ -19,13 +19,11 @@ template <typename T, typename Offset> class TextureIterator;
 #if defined(__CUDACC__) && defined(__has_include) &&                           \
     CUFETCH_DIALECT >= (CUDART_VERSION >= 12060 ? 201703L : 201402L)
 #if __has_include(<thrust/iterator/iterator_traits.h>)
-#pragma push_macro("min")
-#pragma push_macro("max")
-#undef min
-#undef max
+#include "../suspend_min_max.cuh"
+
 #include <thrust/iterator/iterator_traits.h>
-#pragma pop_macro("max")
-#pragma pop_macro("min")
+
+#include "../resume_min_max.cuh"
 #endif
 #endif
 

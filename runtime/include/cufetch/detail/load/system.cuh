@@ -2,10 +2,8 @@
 // The outside headers and the function attributes that loads and stores use.
 #pragma once
 
-#pragma push_macro("min")
-#pragma push_macro("max")
-#undef min
-#undef max
+#include "../suspend_min_max.cuh"
+
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -13,8 +11,8 @@
 #include <iterator>
 #include <type_traits>
 #include <utility>
-#pragma pop_macro("max")
-#pragma pop_macro("min")
+
+#include "../resume_min_max.cuh"
 
 #ifdef __CUDACC__
 #define CUFETCH_INLINE __host__ __device__ __forceinline__

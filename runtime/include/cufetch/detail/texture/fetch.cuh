@@ -3,6 +3,7 @@
 #pragma once
 
 #include "surface_types.cuh"
+#include "texture_types.cuh"
 
 #ifdef __CUDACC__
 

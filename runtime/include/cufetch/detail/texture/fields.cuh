@@ -119,8 +119,5 @@ template <class Texel, cudaTextureReadMode Mode, bool IsSurface> struct Typed {
   }
 };
 
-/// Selects the constructor that does nothing on the host.
-struct AsSlot {};
-
 } // namespace detail
 } // namespace cufetch

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "surface_types.cuh"
+#include "texture_types.cuh"
 
 namespace cufetch {
 namespace detail {

@@ -2,14 +2,12 @@
 // The only outside headers that the texture runtime uses.
 #pragma once
 
-#pragma push_macro("min")
-#pragma push_macro("max")
-#undef min
-#undef max
+#include "../suspend_min_max.cuh"
+
 #include <atomic>
 #include <climits>
 #include <cstddef>
 #include <cstring>
 #include <cuda_runtime.h>
-#pragma pop_macro("max")
-#pragma pop_macro("min")
+
+#include "../resume_min_max.cuh"

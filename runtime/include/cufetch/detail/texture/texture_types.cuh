@@ -2,7 +2,7 @@
 // What `textureReference` and `texture<>` become.
 #pragma once
 
-#include "fields.cuh"
+#include "forms.cuh"
 
 namespace cufetch {
 
@@ -37,9 +37,8 @@ public:
   TextureReference &operator=(const TextureReference &) = delete;
 
 protected:
-  __host__
-      __device__ constexpr explicit TextureReference(unsigned long long handle)
-      : cell_{handle} {}
+  __host__ __device__ constexpr explicit TextureReference(detail::Cell cell)
+      : cell_(cell) {}
 };
 
 namespace detail {
@@ -65,11 +64,9 @@ inline void configure(TextureReference &reference, int normalized,
 /// `object()` as a parameter.
 template <class Texel, int Shape = cudaTextureType1D,
           cudaTextureReadMode Mode = cudaReadModeElementType>
-struct Texture : TextureReference {
-private:
-  typedef detail::Typed<Texel, Mode, false> Typed;
-
-public:
+struct Texture
+    : detail::TypedReference<Texture<Texel, Shape, Mode>, TextureReference,
+                             detail::Typed<Texel, Mode, false>> {
   Texture(int isNormalized = 0,
           cudaTextureFilterMode filter = cudaFilterModePoint,
           cudaTextureAddressMode address = cudaAddressModeClamp)
@@ -77,61 +74,21 @@ public:
   }
 
   Texture(int isNormalized, cudaTextureFilterMode filter,
-          cudaTextureAddressMode address, cudaChannelFormatDesc format)
-      : TextureReference(0) {
-    Typed::at(this).storeWith(nullptr);
+          cudaTextureAddressMode address, cudaChannelFormatDesc format) {
     detail::configure(*this, isNormalized, filter, address, format);
   }
 
-  /// The binding and the fields as they stand, for one launch by this thread.
-  /// It is 0 if nothing is bound, or if cudaGetLastError has a reason.
-  cudaTextureObject_t object() const { return Typed::at(this).object(); }
-
-  /// A slot tells the runtime its type before a pointer can lose it.
-  __host__ __device__ Texture *operator&() { return declared(this); }
-  __host__ __device__ const Texture *operator&() const {
-    return declared(this);
-  }
-
-  union {
-    char unused_ = 0;
-    /// Hides the untyped field, so that a slot's has its default at once.
-    detail::FormatField<Typed> channelDesc;
-  };
-
 protected:
-  __host__ __device__ constexpr Texture(detail::AsSlot,
-                                        unsigned long long handle)
-      : TextureReference(handle) {}
-
-  template <class Self> __host__ __device__ static Self *declared(Self *self) {
-#ifndef __CUDA_ARCH__
-    Typed::at(self);
-#endif
-    return self;
-  }
+  __host__ __device__ constexpr explicit Texture(detail::Cell cell)
+      : Texture::TypedReference(cell) {}
 };
 
 /// A texture that kernels read by name. Declare it `__constant__`.
 template <class Texel, int Shape = cudaTextureType1D,
           cudaTextureReadMode Mode = cudaReadModeElementType>
-struct TextureSlot : Texture<Texel, Shape, Mode> {
-private:
-  typedef Texture<Texel, Shape, Mode> Base;
-
-public:
-  __host__ __device__ constexpr TextureSlot() : Base(detail::AsSlot(), 0) {}
-
-  /// For device functions that take a texture by value.
-  __host__ __device__ TextureSlot(const Base &other)
-      : Base(detail::AsSlot(), (&other)->cell_.deviceHandle) {}
-  __host__ __device__ TextureSlot(const TextureSlot &other)
-      : TextureSlot(static_cast<const Base &>(other)) {}
-
-  __host__ __device__ TextureSlot *operator&() { return Base::declared(this); }
-  __host__ __device__ const TextureSlot *operator&() const {
-    return Base::declared(this);
-  }
+struct TextureSlot : detail::SlotForm<TextureSlot<Texel, Shape, Mode>,
+                                      Texture<Texel, Shape, Mode>> {
+  using TextureSlot::SlotForm::SlotForm;
 };
 
 } // namespace cufetch
