@@ -18,7 +18,7 @@ static cufetch::Texture<float, 2> parameterPlane;
 __constant__ cufetch::TextureSlot<float> slotLine;
 __constant__ cufetch::TextureSlot<float, 2> slotPlane;
 
-enum Form { reference, parameter, slot };
+enum Form { reference, parameter, slot, byHand };
 
 template <Form Chosen>
 __global__ void copy(cudaTextureObject_t object, float *out) {
@@ -52,6 +52,7 @@ stepMicroseconds(const std::vector<std::function<void(int)>> &rivals) {
     for (size_t i = 0; i < rivals.size(); ++i) {
       // A bound reference would slow the others' launches from this module.
       bench::require(cudaUnbindTexture(line));
+      bench::require(cudaUnbindTexture(plane));
       const auto start = std::chrono::steady_clock::now();
       for (int step = 0; step < steps; ++step)
         rivals[i](step);
@@ -73,6 +74,9 @@ static void report(const char *work, const std::vector<double> &times) {
               "slot %.3f\n",
               work, times[reference], times[parameter] / times[reference],
               times[slot] / times[reference]);
+  if (times.size() > byHand)
+    std::printf("  objects made beforehand, with no bind: %.3f\n",
+                times[byHand] / times[reference]);
 }
 
 int main() {
@@ -82,6 +86,12 @@ int main() {
   float *out = reinterpret_cast<float *>(bench::allocateNoise(pitch * side));
   const auto input = [&](int step) { return in + step % 8 * bytes; };
   std::printf("%s\n", bench::device().name);
+
+  cudaTextureObject_t objects[8];
+  for (int step = 0; step < 8; ++step) {
+    bench::require(cufetch::bind(nullptr, parameterLine, input(step), bytes));
+    objects[step] = parameterLine.object();
+  }
 
   report(
       "rebind and launch",
@@ -99,13 +109,37 @@ int main() {
              bench::require(
                  cufetch::bind(nullptr, slotLine, input(step), bytes));
              copy<slot><<<count / 256, 256>>>(0, out);
+           },
+           [&](int step) {
+             copy<parameter><<<count / 256, 256>>>(objects[step % 8], out);
+           }}));
+
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+  cudaArray_t arrays[2];
+  for (cudaArray_t &array : arrays)
+    bench::require(cudaMallocArray(&array, &format, 64, 64));
+  const dim3 block(16, 16), few(4, 4), grid(side / 16, side / 16);
+  report(
+      "rebind an array and launch",
+      stepMicroseconds(
+          {[&](int step) {
+             bench::require(cudaBindTextureToArray(plane, arrays[step % 2]));
+             blur<reference><<<few, block>>>(0, out, 64);
+           },
+           [&](int step) {
+             bench::require(
+                 cufetch::bindToArray(parameterPlane, arrays[step % 2]));
+             blur<parameter><<<few, block>>>(parameterPlane.object(), out, 64);
+           },
+           [&](int step) {
+             bench::require(cufetch::bindToArray(slotPlane, arrays[step % 2]));
+             blur<slot><<<few, block>>>(0, out, 64);
            }}));
 
   bench::require(cudaBindTexture2D(nullptr, plane, in, side, side, pitch));
   bench::require(
       cufetch::bind2D(nullptr, parameterPlane, in, side, side, pitch));
   bench::require(cufetch::bind2D(nullptr, slotPlane, in, side, side, pitch));
-  const dim3 block(16, 16), grid(side / 16, side / 16);
   std::vector<double> times = bench::medianSeconds(
       {[&] { blur<reference><<<grid, block>>>(0, out, side); },
        [&] {

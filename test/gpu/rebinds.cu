@@ -4,6 +4,8 @@
 // REQUIRES: gpu
 // RUN: %nvcc -O2 %s -o %t
 // RUN: %t
+// RUN: %nvcc -O2 -DCUFETCH_PROTECT_CAPTURES %s -o %t
+// RUN: %t
 
 #include <cufetch/texture.cuh>
 
@@ -23,7 +25,14 @@ __device__ unsigned wrongReads;
 
 constexpr int blockCount = 8192, blockInts = 128;
 
-__global__ void readParameter(cudaTextureObject_t object, int expected) {
+__device__ void idle(int cycles) {
+  for (const long long start = clock64(); clock64() - start < cycles;) {
+  }
+}
+
+__global__ void readParameter(cudaTextureObject_t object, int expected,
+                              int delay) {
+  idle(delay);
   atomicAdd(&wrongReads, tex1Dfetch<int>(object, 0) != expected);
 }
 
@@ -32,8 +41,7 @@ __global__ void readPicture(cudaTextureObject_t object, int expected) {
 }
 
 __global__ void readSlot(int expected, int delay) {
-  for (const long long start = clock64(); clock64() - start < delay;) {
-  }
+  idle(delay);
   atomicAdd(&wrongReads, tex1Dfetch(slot, 0) != expected);
 }
 
@@ -89,7 +97,7 @@ void rebindMany(const int *blocks, int first, int end) {
       readSlot<<<1, 1>>>(start, 0);
     } else {
       require(cufetch::bind(nullptr, parameter, blocks + start, bytes));
-      readParameter<<<1, 1>>>(parameter.object(), start);
+      readParameter<<<1, 1>>>(parameter.object(), start, 0);
     }
   }
   require(cudaFreeArray(array));
@@ -130,6 +138,19 @@ void testStreams(const int *blocks) {
   expectRightReads("a slot is right on every kind of stream");
 }
 
+// A slow kernel holds up the launches that come just before each sweep.
+void testSlowReader(const int *blocks) {
+  cudaStream_t stream = nullptr;
+  require(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  for (int block = 0; block < blockCount; ++block) {
+    const int start = block * blockInts;
+    require(cufetch::bind(nullptr, parameter, blocks + start, sizeof(int)));
+    readParameter<<<1, 1, 0, stream>>>(parameter.object(), start,
+                                       block % 2048 == 2000 ? 400000000 : 0);
+  }
+  expectRightReads("an object outlives the kernels that read it");
+}
+
 } // namespace
 
 int main() {
@@ -139,6 +160,7 @@ int main() {
   int *blocks = nullptr;
   require(cudaMalloc(&blocks, bytes));
   require(cudaMemcpy(blocks, values.data(), bytes, cudaMemcpyHostToDevice));
+  testSlowReader(blocks);
   testStreams(blocks);
   testBounds(blocks);
   std::puts("passed");

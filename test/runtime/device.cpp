@@ -12,7 +12,8 @@ namespace {
 // The last two are partitions of one card.
 const int buses[] = {7, 9, 9};
 const int onHost = -100;
-int destination = 0;
+int destination = 0, questions = 0;
+cudaError_t lastError = cudaSuccess;
 
 cudaDeviceProp propertiesOf(int device) {
   cudaDeviceProp properties = cudaDeviceProp();
@@ -34,6 +35,9 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *prop, int device) {
 
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attr,
                                    int device) {
+  ++questions;
+  if (device < 0)
+    return lastError = cudaErrorInvalidDevice;
   *value = attr == cudaDevAttrPciBusId ? buses[device] : 0;
   if (attr == cudaDevAttrClockRate)
     *value = 1000 + device;
@@ -66,6 +70,21 @@ int main() {
     assert(cufetch::deviceAttribute(propertiesOf(device),
                                     cudaDevAttrClockRate) == 1000 + device);
   assert(cufetch::deviceAttribute(cudaDeviceProp(), cudaDevAttrClockRate) == 0);
+  assert(lastError == cudaSuccess);
+
+  // A second read asks the driver nothing.
+  questions = 0;
+  for (int device = 0; device < 3; ++device)
+    assert(cufetch::deviceAttribute(propertiesOf(device),
+                                    cudaDevAttrClockRate) == 1000 + device);
+  assert(questions == 0);
+  assert(cufetch::deviceAttribute(propertiesOf(0), cudaDevAttrPciBusId) == 7);
+
+  // The card of another machine gives no silent zero.
+  cudaDeviceProp foreign = propertiesOf(0);
+  foreign.pciBusID = 1;
+  assert(cufetch::deviceAttribute(foreign, cudaDevAttrClockRate) == 0);
+  assert(lastError == cudaErrorInvalidDevice);
 
   cufetch::memPrefetchAsync(nullptr, 0, 2);
   assert(destination == 2);

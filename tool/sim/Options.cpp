@@ -28,6 +28,7 @@ When the program runs:
 
   CUFETCH_SIM_DEVICES   the number of devices (2)
   CUFETCH_SIM_DRIVER    the driver's version (13000)
+  CUFETCH_SIM_ZEROS     1 lets mistaken fetches read zeros, as on a GPU (0)
 )";
 
 namespace {

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Stand-ins for the device queries and calls that CUDA 13 removed or changed.
 // They behave the same on CUDA 11.8, 12 and 13.
 
@@ -7,46 +8,10 @@
 // Old programs include their headers inside `extern "C"`.
 extern "C++" {
 
-#include <cuda_runtime_api.h>
-#include <string.h>
-
-namespace cufetch {
-namespace detail {
-
-inline int attributeOrZero(cudaDeviceAttr attribute, int device) {
-  int value = 0;
-  return cudaDeviceGetAttribute(&value, attribute, device) == cudaSuccess
-             ? value
-             : 0;
-}
-
-inline bool hasAddressOf(const cudaDeviceProp &properties, int device) {
-  return attributeOrZero(cudaDevAttrPciBusId, device) == properties.pciBusID &&
-         attributeOrZero(cudaDevAttrPciDeviceId, device) ==
-             properties.pciDeviceID &&
-         attributeOrZero(cudaDevAttrPciDomainId, device) ==
-             properties.pciDomainID;
-}
-
-inline bool hasUuidOf(const cudaDeviceProp &properties, int device) {
-  cudaDeviceProp actual;
-  return cudaGetDeviceProperties(&actual, device) == cudaSuccess &&
-         memcmp(&actual.uuid, &properties.uuid, sizeof actual.uuid) == 0;
-}
-
-// The PCI address is quick to read. Only partitions of one card share it.
-inline int describedDevice(const cudaDeviceProp &properties) {
-  int count = 0, found = -1;
-  if (cudaGetDeviceCount(&count) != cudaSuccess)
-    return -1;
-  for (int device = 0; device < count; ++device)
-    if (hasAddressOf(properties, device) &&
-        (found < 0 || hasUuidOf(properties, device)))
-      found = device;
-  return found;
-}
+#include "detail/attributes.cuh"
 
 #if CUDART_VERSION >= 13000
+CUFETCH_BEGIN_DETAIL
 inline cudaMemLocation locationOf(int device) {
   cudaMemLocation location = cudaMemLocation();
   location.type = device == cudaCpuDeviceId ? cudaMemLocationTypeHost
@@ -54,21 +19,23 @@ inline cudaMemLocation locationOf(int device) {
   location.id = device == cudaCpuDeviceId ? 0 : device;
   return location;
 }
+CUFETCH_END_DETAIL
 #endif
 
-} // namespace detail
+namespace cufetch {
 
 /// An attribute of the device that filled `properties`, whichever device is
-/// current. It is 0 if no device of this process did.
-inline int deviceAttribute(const cudaDeviceProp &properties,
-                           cudaDeviceAttr attribute) {
-  const int device = detail::describedDevice(properties);
-  return device < 0 ? 0 : detail::attributeOrZero(attribute, device);
+/// current, as it stood at the first read. It is 0 if no device of this process
+/// did; if another device did, cudaGetLastError reports that.
+CUFETCH_LOCAL inline int deviceAttribute(const cudaDeviceProp &properties,
+                                         cudaDeviceAttr attribute) {
+  return detail::AttributeCache::read(properties, attribute);
 }
 
 /// `cudaMemAdvise` for a device's number, or `cudaCpuDeviceId`.
-inline cudaError_t memAdvise(const void *pointer, size_t bytes,
-                             cudaMemoryAdvise advice, int device) {
+CUFETCH_LOCAL inline cudaError_t memAdvise(const void *pointer, size_t bytes,
+                                           cudaMemoryAdvise advice,
+                                           int device) {
 #if CUDART_VERSION >= 13000
   // These ignored the device, so programs pass anything for it.
   if (advice == cudaMemAdviseSetReadMostly ||
@@ -82,8 +49,9 @@ inline cudaError_t memAdvise(const void *pointer, size_t bytes,
 }
 
 /// `cudaMemPrefetchAsync` to a device's number, or `cudaCpuDeviceId`.
-inline cudaError_t memPrefetchAsync(const void *pointer, size_t bytes,
-                                    int device, cudaStream_t stream = nullptr) {
+CUFETCH_LOCAL inline cudaError_t
+memPrefetchAsync(const void *pointer, size_t bytes, int device,
+                 cudaStream_t stream = nullptr) {
 #if CUDART_VERSION >= 13000
   return cudaMemPrefetchAsync(pointer, bytes, detail::locationOf(device), 0,
                               stream);
@@ -91,6 +59,26 @@ inline cudaError_t memPrefetchAsync(const void *pointer, size_t bytes,
   return cudaMemPrefetchAsync(pointer, bytes, device, stream);
 #endif
 }
+
+#ifdef __CUDACC__
+
+// The removed `mulhi` and `mul64hi`, for operands whose sign depends on the
+// build or on a template's argument. One unsigned operand makes both so.
+#define CUFETCH_HIGH_PRODUCT(name, Result, Left, Right, intrinsic)             \
+  __device__ __forceinline__ Result name(Left left, Right right) {             \
+    return intrinsic(static_cast<Result>(left), static_cast<Result>(right));   \
+  }
+#define CUFETCH_HIGH_PRODUCTS(name, Signed, Unsigned)                          \
+  CUFETCH_HIGH_PRODUCT(name, Signed, Signed, Signed, __##name)                 \
+  CUFETCH_HIGH_PRODUCT(name, Unsigned, Unsigned, Unsigned, __u##name)          \
+  CUFETCH_HIGH_PRODUCT(name, Unsigned, Signed, Unsigned, __u##name)            \
+  CUFETCH_HIGH_PRODUCT(name, Unsigned, Unsigned, Signed, __u##name)
+CUFETCH_HIGH_PRODUCTS(mulhi, int, unsigned)
+CUFETCH_HIGH_PRODUCTS(mul64hi, long long, unsigned long long)
+#undef CUFETCH_HIGH_PRODUCTS
+#undef CUFETCH_HIGH_PRODUCT
+
+#endif
 
 } // namespace cufetch
 }

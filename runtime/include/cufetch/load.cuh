@@ -30,7 +30,9 @@ threadLoad(Iterator source) {
   return *source;
 }
 
-namespace detail {
+} // namespace cufetch
+
+CUFETCH_BEGIN_DETAIL
 
 template <typename Iterator, typename T, int Items>
 CUFETCH_INLINE void loadItems(int linearTid, Iterator tile, T (&items)[Items],
@@ -60,7 +62,9 @@ CUFETCH_INLINE void loadItems(int linearTid, Pointer tile, T (&items)[Items],
   }
 }
 
-} // namespace detail
+CUFETCH_END_DETAIL
+
+namespace cufetch {
 
 /// Gives thread `linearTid` the `Items` items from `tile[linearTid * Items]`
 /// on, in the widest accesses that their address allows.
@@ -99,9 +103,11 @@ CUFETCH_INLINE void loadBlocked(int linearTid, Iterator tile, T (&items)[Items],
   cufetch::loadBlocked(linearTid, tile, items, valid);
 }
 
+} // namespace cufetch
+
 #ifdef __CUDACC__
 
-namespace detail {
+CUFETCH_BEGIN_EXPOSED
 
 template <typename T, int Items> class TileLoad {
 public:
@@ -131,7 +137,9 @@ private:
   int linearTid;
 };
 
-} // namespace detail
+CUFETCH_END_EXPOSED
+
+namespace cufetch {
 
 /// loadBlocked for the threads of a block, in row-major order.
 template <typename T, int BlockDimX, int Items, int BlockDimY = 1,
@@ -153,6 +161,6 @@ public:
   __device__ __forceinline__ WarpLoad(detail::NoStorage &) : WarpLoad() {}
 };
 
-#endif
-
 } // namespace cufetch
+
+#endif

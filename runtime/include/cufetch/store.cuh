@@ -28,7 +28,9 @@ threadStore(Iterator target, T value) {
   *target = value;
 }
 
-namespace detail {
+} // namespace cufetch
+
+CUFETCH_BEGIN_DETAIL
 
 template <typename Iterator, typename T, int Items>
 CUFETCH_INLINE void storeItems(int linearTid, Iterator tile, T (&items)[Items],
@@ -48,7 +50,9 @@ CUFETCH_INLINE void storeItems(int linearTid, Pointer tile, T (&items)[Items],
   storeBytes<alignment>(target, skew, toWords(items));
 }
 
-} // namespace detail
+CUFETCH_END_DETAIL
+
+namespace cufetch {
 
 /// Writes thread `linearTid`'s items from `tile[linearTid * Items]` on, in the
 /// widest accesses that their address allows.
@@ -77,9 +81,11 @@ CUFETCH_INLINE void storeBlocked(int linearTid, Iterator tile,
       target[i] = items[i];
 }
 
+} // namespace cufetch
+
 #ifdef __CUDACC__
 
-namespace detail {
+CUFETCH_BEGIN_EXPOSED
 
 template <typename T, int Items> class TileStore {
 public:
@@ -104,7 +110,9 @@ private:
   int linearTid;
 };
 
-} // namespace detail
+CUFETCH_END_EXPOSED
+
+namespace cufetch {
 
 /// storeBlocked for the threads of a block, in row-major order.
 template <typename T, int BlockDimX, int Items, int BlockDimY = 1,
@@ -126,6 +134,6 @@ public:
   __device__ __forceinline__ WarpStore(detail::NoStorage &) : WarpStore() {}
 };
 
-#endif
-
 } // namespace cufetch
+
+#endif

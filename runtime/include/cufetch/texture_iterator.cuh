@@ -25,10 +25,13 @@ public:
     CUFETCH_INLINE const value_type *operator->() const { return &item; }
   };
 
+  CUFETCH_LOCAL TextureIterator() = default;
+
   /// For code that used CUB's texture iterators: binds `bytes` bytes, and moves
   /// to item `offset`. The binding lasts until UnbindTexture on any one copy.
   template <typename Stored>
-  cudaError_t BindTexture(Stored *start, size_t bytes, size_t offset = 0) {
+  CUFETCH_LOCAL cudaError_t BindTexture(Stored *start, size_t bytes,
+                                        size_t offset = 0) {
     // One of CUB's two counted the bytes from `start`, and one from the offset.
     const size_t count = start ? bytes / sizeof(T) : 0;
     const size_t both = count + offset < count ? count : count + offset;
@@ -41,7 +44,7 @@ public:
   }
 
   /// Does not wait. Kernels that are already launched keep the binding.
-  cudaError_t UnbindTexture() {
+  CUFETCH_LOCAL cudaError_t UnbindTexture() {
     view_.unbind();
     return cudaSuccess;
   }
@@ -116,36 +119,38 @@ private:
 /// may be destroyed as soon as the last kernel that reads it is launched.
 template <typename T> class TextureRange {
 public:
-  TextureRange() = default;
-  TextureRange(const T *items, size_t count)
+  CUFETCH_LOCAL TextureRange() = default;
+  CUFETCH_LOCAL TextureRange(const T *items, size_t count)
       : status_(view_.bind(items, count, detail::Excess::refused)) {}
 
-  TextureRange(TextureRange &&other) noexcept { swap(other); }
-  TextureRange &operator=(TextureRange &&other) noexcept {
-    TextureRange(std::move(other)).swap(*this);
+  CUFETCH_LOCAL TextureRange(TextureRange &&other) noexcept { swap(other); }
+  CUFETCH_LOCAL TextureRange &operator=(TextureRange &&other) noexcept {
+    TextureRange(static_cast<TextureRange &&>(other)).swap(*this);
     return *this;
   }
-  ~TextureRange() { view_.unbind(); }
+  CUFETCH_LOCAL ~TextureRange() { view_.unbind(); }
 
   /// After a failure the range is empty, and cudaGetLastError reports one too.
-  cudaError_t status() const { return status_; }
-  size_t size() const { return static_cast<size_t>(view_.end - view_.item); }
+  CUFETCH_LOCAL cudaError_t status() const { return status_; }
+  CUFETCH_LOCAL size_t size() const {
+    return static_cast<size_t>(view_.end - view_.item);
+  }
 
-  TextureIterator<T> begin() const {
+  CUFETCH_LOCAL TextureIterator<T> begin() const {
     TextureIterator<T> first;
     first.view_ = view_;
     // The binding is not the iterator's to end.
-    first.view_.lease.ticket = 0;
+    first.view_.lease.lender = nullptr;
     return first;
   }
-  TextureIterator<T> end() const {
+  CUFETCH_LOCAL TextureIterator<T> end() const {
     return begin() + static_cast<std::ptrdiff_t>(size());
   }
 
 private:
-  void swap(TextureRange &other) noexcept {
-    std::swap(view_, other.view_);
-    std::swap(status_, other.status_);
+  CUFETCH_LOCAL void swap(TextureRange &other) noexcept {
+    detail::exchange(view_, other.view_);
+    detail::exchange(status_, other.status_);
   }
 
   detail::TextureView<typename std::remove_cv<T>::type> view_;

@@ -44,6 +44,7 @@ struct Machine {
 
   std::deque<Device> devices;
   int driverVersion = readSetting("CUFETCH_SIM_DRIVER", 13000, 11000, 99999);
+  bool allowsZeros = readSetting("CUFETCH_SIM_ZEROS", 0, 0, 1);
   unsigned long long contextsStarted = 0;
 };
 
@@ -54,6 +55,10 @@ thread_local bool holdsMachine = false;
 
 WorkPointer Device::submit(Stream &stream, std::function<void()> action,
                            const WorkPointer &after) {
+  if (findCapture(stream))
+    stop("only kernels are modelled in a stream that captures");
+  if (&stream == &queue.legacyStream() && hasBlockingCapture(index))
+    stop("the default stream was used while a blocking stream captures");
   return queue.push(
       stream,
       [this, action = std::move(action)] {
@@ -70,6 +75,8 @@ cudaError_t Device::synchronize() {
 
 void Device::reset() {
   queue.drain();
+  lasting<Captures>().remove_if(
+      [&](const Capture &capture) { return capture.stream->device == index; });
   destroyObjectsOf(index);
   freeArraysOf(index);
   unloadVariablesOf(index);
@@ -87,6 +94,8 @@ int deviceCount() {
 }
 
 int driverVersion() { return lasting<Machine>().driverVersion; }
+
+bool allowsZeros() { return lasting<Machine>().allowsZeros; }
 
 Device *findDevice(int index) {
   return index >= 0 && index < deviceCount()

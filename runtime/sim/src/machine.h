@@ -2,7 +2,7 @@
 // The simulated devices, and the frame around every call of the API.
 #pragma once
 
-#include "queue.h"
+#include "capture.h"
 
 #include <map>
 
@@ -42,6 +42,9 @@ struct HostThread {
 HostThread &thisThread();
 int deviceCount();
 int driverVersion();
+/// Whether a mistaken fetch that gives zeros on a GPU does so, and does not
+/// stop.
+bool allowsZeros();
 /// Null if there is no such device.
 Device *findDevice(int index);
 /// The calling thread's device, with its context started.
@@ -74,6 +77,14 @@ template <class Body> cudaError_t deviceCall(Body body) {
   return apiCall([&]() -> cudaError_t {
     Device &device = activeDevice();
     return device.fault ? device.fault : body(device);
+  });
+}
+
+/// The same for a call that a stream capture may forbid.
+template <class Body> cudaError_t unsafeCall(Body body) {
+  return deviceCall([&](Device &device) -> cudaError_t {
+    const cudaError_t error = checkUnsafeCall();
+    return error ? error : body(device);
   });
 }
 

@@ -121,7 +121,7 @@ static void keepsEachLaunchsBinding() {
 
 // Enough objects come and go for the pool to sweep while the launch waits.
 static void outlivesManyRebinds() {
-  const size_t count = 3500;
+  const size_t count = 4500;
   float *out = toDevice(Floats(2));
   const float *memory = toDevice(counting(count, 9));
   cudaStream_t stream = newStream();

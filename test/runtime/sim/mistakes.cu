@@ -7,6 +7,7 @@
 // RUN: cufetch-sim -fsanitize=address -g %s -o %t
 // RUN: %t none %{saying}='read 2'
 // RUN: %{stops} null %{saying}='tex1Dfetch through a null object'
+// RUN: env CUFETCH_SIM_ZEROS=1 %t null %{saying}='read 0'
 // RUN: %{stops} destroyed 2>&1 | FileCheck %s --check-prefix=PLACE
 // RUN: %{stops} reset %{saying}='an object that was destroyed'
 // RUN: %{stops} freed %{saying}='a fetch from memory that was freed'

@@ -12,7 +12,7 @@ using namespace cufetch::sim;
 namespace {
 
 cudaError_t allocateAs(MemoryKind kind, void **pointer, size_t size) {
-  return deviceCall([&](Device &device) {
+  return unsafeCall([&](Device &device) {
     if (!pointer)
       return cudaErrorInvalidValue;
     *pointer = size ? allocate(size, kind, device.index) : nullptr;
@@ -23,7 +23,7 @@ cudaError_t allocateAs(MemoryKind kind, void **pointer, size_t size) {
 /// Waits for the device first, as a GPU's driver does.
 cudaError_t releaseAs(std::initializer_list<MemoryKind> kinds, void *pointer,
                       cudaError_t refusal = cudaErrorInvalidValue) {
-  return deviceCall([&](Device &) {
+  return unsafeCall([&](Device &) {
     if (!pointer)
       return cudaSuccess;
     const Allocation *found = findAllocation(pointer);

@@ -11,7 +11,7 @@ namespace {
 template <class Handle>
 cudaError_t allocateArray(Handle *handle, const cudaChannelFormatDesc *format,
                           cudaExtent extent, unsigned flags, unsigned levels) {
-  return deviceCall([&](Device &device) {
+  return unsafeCall([&](Device &device) {
     if (!handle || !format)
       return cudaErrorInvalidValue;
     Array *array = nullptr;
@@ -23,7 +23,7 @@ cudaError_t allocateArray(Handle *handle, const cudaChannelFormatDesc *format,
 }
 
 template <class Handle> cudaError_t releaseArray(Handle handle) {
-  return deviceCall([&](Device &) {
+  return unsafeCall([&](Device &) {
     Array *array = findArray(handle);
     if (!array || array->isLevel)
       return cudaSuccess;

@@ -201,7 +201,10 @@ cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int device,
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return deviceCall([](Device &device) { return device.synchronize(); });
+  return deviceCall([](Device &device) {
+    const cudaError_t error = checkDeviceWideCall(device.index);
+    return error ? error : device.synchronize();
+  });
 }
 
 cudaError_t cudaDeviceReset() {

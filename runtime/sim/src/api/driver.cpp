@@ -67,6 +67,8 @@ CUresult popContext(Device **context) {
 
 CUresult recordContextEvent(Device *context, cudaEvent_t event) {
   return contextCall(context, [&](Device &device) {
+    if (checkDeviceWideCall(device.index))
+      return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
     if (!device.events.count(event))
       return CUDA_ERROR_INVALID_HANDLE;
     device.events[event]->work = device.queue.fence();
@@ -76,12 +78,23 @@ CUresult recordContextEvent(Device *context, cudaEvent_t event) {
 
 CUresult waitContextEvent(Device *context, cudaEvent_t handle) {
   return contextCall(context, [&](Device &device) {
+    if (checkDeviceWideCall(device.index))
+      return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
     const Event *event = findEvent(handle);
     if (!event)
       return CUDA_ERROR_INVALID_HANDLE;
     device.queue.precedeLaterWork(event->work);
     return CUDA_SUCCESS;
   });
+}
+
+/// The driver's form of a runtime call, which leaves the last error alone.
+template <auto RuntimeCall, class... Arguments>
+CUresult quietly(Arguments... arguments) {
+  const cudaError_t before = thisThread().lastError;
+  const cudaError_t error = RuntimeCall(arguments...);
+  thisThread().lastError = before;
+  return static_cast<CUresult>(error);
 }
 
 // A CUdeviceptr is passed and stored as a pointer is.
@@ -140,6 +153,10 @@ void *lookUp(const char *name) {
       {"cuCtxGetCurrent", 0, getCurrentContext},
       {"cuCtxPushCurrent", 0, pushContext},
       {"cuCtxPopCurrent", 0, popContext},
+      {"cuMemAlloc", 0, quietly<cudaMalloc, void **, size_t>},
+      {"cuMemFree", 0, quietly<cudaFree, void *>},
+      {"cuStreamIsCapturing", 0,
+       quietly<cudaStreamIsCapturing, cudaStream_t, cudaStreamCaptureStatus *>},
       {"cuMemGetAddressRange", 0, getAddressRange},
       {"cuPointerGetAttribute", 0, getPointerAttribute},
       {"cuTexObjectGetResourceDesc", 0, getTextureResource},

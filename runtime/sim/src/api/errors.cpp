@@ -28,6 +28,8 @@ ErrorText describe(cudaError_t error) {
                     "the memory is not registered"),
       CUFETCH_ERROR(cudaErrorIllegalAddress,
                     "a kernel used an illegal address"),
+      CUFETCH_ERROR(cudaErrorIllegalState,
+                    "the stream is not in the state for this call"),
       CUFETCH_ERROR(cudaErrorInvalidChannelDescriptor,
                     "invalid channel descriptor"),
       CUFETCH_ERROR(cudaErrorInvalidConfiguration,
@@ -50,6 +52,14 @@ ErrorText describe(cudaError_t error) {
       CUFETCH_ERROR(cudaErrorMisalignedAddress, "misaligned address"),
       CUFETCH_ERROR(cudaErrorNotReady, "device not ready"),
       CUFETCH_ERROR(cudaErrorNotSupported, "operation not supported"),
+      CUFETCH_ERROR(cudaErrorStreamCaptureImplicit,
+                    "a blocking stream is capturing"),
+      CUFETCH_ERROR(cudaErrorStreamCaptureInvalidated,
+                    "an earlier call ended the capture"),
+      CUFETCH_ERROR(cudaErrorStreamCaptureUnsupported,
+                    "not allowed while a stream captures"),
+      CUFETCH_ERROR(cudaErrorSymbolNotFound,
+                    "the pointer is not in an allocation"),
       CUFETCH_ERROR(cudaErrorUnknown, "unknown error")};
 #undef CUFETCH_ERROR
   for (const ErrorText &text : texts)

@@ -113,9 +113,16 @@ cudaError_t cudaLaunchKernel(const void *func, dim3 grid, dim3 block,
       return error;
     const auto arguments = std::make_shared<Arguments>(*launch.kernel, args);
     launch.arguments = arguments->addresses();
-    device.submit(stream, [&device, launch, arguments] {
+    const auto run = [&device, launch, arguments] {
       device.fault = runGrid(launch);
-    });
+    };
+    Capture *capture = findCapture(stream);
+    if (capture && capture->isInvalid)
+      return cudaErrorStreamCaptureInvalidated;
+    if (capture)
+      capture->graph.emplace_back(run);
+    else
+      device.submit(stream, run);
     return cudaSuccess;
   });
 }

@@ -51,7 +51,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *pTexObject,
                                     const cudaResourceDesc *pResDesc,
                                     const cudaTextureDesc *pTexDesc,
                                     const cudaResourceViewDesc *pResViewDesc) {
-  return deviceCall([&](Device &device) {
+  return unsafeCall([&](Device &device) {
     if (!pTexObject || !pResDesc)
       return cudaErrorInvalidValue;
     if (!pTexDesc)
@@ -64,7 +64,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *pTexObject,
 
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *pSurfObject,
                                     const cudaResourceDesc *pResDesc) {
-  return deviceCall([&](Device &device) {
+  return unsafeCall([&](Device &device) {
     return pSurfObject && pResDesc
                ? createObject(device.index, *pResDesc, nullptr, *pSurfObject)
                : cudaErrorInvalidValue;

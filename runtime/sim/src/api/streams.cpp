@@ -2,8 +2,7 @@
 // Streams and events.
 
 #include "../machine.h"
-
-#include <utility>
+#include "../stop.h"
 
 using namespace cufetch::sim;
 
@@ -46,6 +45,8 @@ cudaError_t cudaStreamDestroy(cudaStream_t handle) {
   return streamCall(handle, [](Device &device, Stream &stream) {
     if (&stream == &device.queue.legacyStream())
       return cudaErrorInvalidResourceHandle;
+    if (findCapture(stream))
+      stop("a stream was destroyed while it captures");
     stream.isDestroyed = true;
     return cudaSuccess;
   });
@@ -59,6 +60,8 @@ cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned *flags) {
 
 cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
   return streamCall(handle, [](Device &device, Stream &stream) {
+    if (const cudaError_t error = checkUnsafeCall())
+      return error;
     complete(device.submit(stream, nullptr));
     return device.fault;
   });
@@ -88,23 +91,6 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t fn,
       return cudaErrorInvalidValue;
     device.submit(stream, [=] { fn(userData); });
     return cudaSuccess;
-  });
-}
-
-// No capture can begin, but cufetch asks about them.
-cudaError_t cudaStreamIsCapturing(cudaStream_t handle,
-                                  cudaStreamCaptureStatus *pCaptureStatus) {
-  return streamCall(handle, [&](Device &, Stream &) {
-    return answer(pCaptureStatus, cudaStreamCaptureStatusNone);
-  });
-}
-
-cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode *mode) {
-  static thread_local cudaStreamCaptureMode current =
-      cudaStreamCaptureModeGlobal;
-  return apiCall([&] {
-    return mode ? answer(mode, std::exchange(current, *mode))
-                : cudaErrorInvalidValue;
   });
 }
 
@@ -142,6 +128,8 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t handle) {
 
 cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
   return eventCall(handle, [](Event &event) {
+    if (const cudaError_t error = checkUnsafeCall())
+      return error;
     complete(event.work);
     return cudaSuccess;
   });

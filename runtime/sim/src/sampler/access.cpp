@@ -3,6 +3,7 @@
 
 #include "../device/grid.h"
 #include "../lasting.h"
+#include "../machine.h"
 #include "../stop.h"
 #include "surface.h"
 #include "texture.h"
@@ -77,25 +78,54 @@ Request decode(const char *name, const Operand *operand) {
   return request;
 }
 
-/// Lines, planes and their layers are all the same to the hardware.
-Geometry familyOf(Geometry geometry) {
-  return geometry == Geometry::Line ? Geometry::Plane : geometry;
+/// What the hardware tells apart. A line is a plane of one row to it, and it
+/// takes planes and cubes for their layered kinds, but not so lines.
+enum class Family { Linear, LayeredLine, Plane, Volume, Cube };
+
+Family familyOf(const Request &request) {
+  switch (request.geometry) {
+  case Geometry::Linear:
+    return Family::Linear;
+  case Geometry::Volume:
+    return Family::Volume;
+  case Geometry::Cube:
+    return Family::Cube;
+  default:
+    return request.geometry == Geometry::Line && request.isLayered
+               ? Family::LayeredLine
+               : Family::Plane;
+  }
 }
 
-Geometry familyOf(const Object &object) {
-  if (object.resource.resType == cudaResourceTypeLinear)
-    return Geometry::Linear;
-  if (object.array && object.array->flags & cudaArrayCubemap)
-    return Geometry::Cube;
-  return object.array && object.array->isVolume() ? Geometry::Volume
-                                                  : Geometry::Plane;
+Family familyOf(const Object &object) {
+  const Array *array = object.array;
+  if (!array)
+    return object.resource.resType == cudaResourceTypeLinear ? Family::Linear
+                                                             : Family::Plane;
+  if (array->flags & cudaArrayCubemap)
+    return Family::Cube;
+  if (array->flags & cudaArrayLayered && array->extent.height == 0)
+    return Family::LayeredLine;
+  return array->isVolume() ? Family::Volume : Family::Plane;
 }
 
-const char *describe(Geometry family) {
-  return family == Geometry::Linear   ? "linear memory"
-         : family == Geometry::Volume ? "a 3D array"
-         : family == Geometry::Cube   ? "a cube map"
-                                      : "a 1D or 2D image";
+const char *describe(Family family) {
+  return family == Family::Linear        ? "linear memory"
+         : family == Family::LayeredLine ? "a layered 1D array"
+         : family == Family::Volume      ? "a 3D array"
+         : family == Family::Cube        ? "a cube map"
+                                         : "a 1D or 2D image";
+}
+
+/// Whether a GPU reads zeros, which the simulator does only on request.
+bool isMisfit(const Object &object, const Request &request) {
+  const Family stored = familyOf(object), asked = familyOf(request);
+  if (stored == asked)
+    return false;
+  if (object.isSurface || !allowsZeros())
+    stop(request.function + std::string(" through an object on ") +
+         describe(stored));
+  return stored != Family::LayeredLine || asked != Family::Linear;
 }
 
 const Object &findUsable(unsigned long long handle, const Request &request) {
@@ -118,10 +148,15 @@ const Object &findUsable(unsigned long long handle, const Request &request) {
     stop(through(object->isSurface ? "a surface object" : "a texture object"));
   if (object->lostItsArray())
     stop(through("an object whose array was freed"));
-  // A GPU reads zeros.
-  if (familyOf(*object) != familyOf(request.geometry))
-    stop(through(std::string("an object on ") + describe(familyOf(*object))));
-  if (request.method == Method::Grad && object->sampler.maxAnisotropy > 1)
+  // Anisotropy also turns on the shortcut between levels.
+  const cudaTextureDesc &sampler = object->sampler;
+  const bool takesShortcut =
+      request.method == Method::Lod &&
+      object->resource.resType == cudaResourceTypeMipmappedArray &&
+      sampler.mipmapFilterMode == cudaFilterModeLinear &&
+      !sampler.disableTrilinearOptimization;
+  if (sampler.maxAnisotropy > 1 &&
+      (request.method == Method::Grad || takesShortcut))
     stop("anisotropic filtering is not modelled");
   return *object;
 }
@@ -132,10 +167,15 @@ void detail::cufetchSimAccess(const char *operation, void *value, unsigned size,
                               unsigned channelSize, unsigned long long handle,
                               const Operand *operands) {
   const Request request = decode(operation, operands);
+  if (handle == 0 && allowsZeros() && !isOnSurface(request)) {
+    std::memset(value, 0, size);
+    return;
+  }
   const Object &object = findUsable(handle, request);
+  const bool readsZeros = isMisfit(object, request);
   if (object.isSurface)
     return accessSurface(*object.array, request, value, size);
-  const Texel words = fetch(object, request);
+  const Texel words = readsZeros ? Texel() : fetch(object, request);
   for (size_t i = 0; i < size / channelSize; ++i)
     std::memcpy(static_cast<char *>(value) + i * channelSize, &words[i],
                 channelSize);

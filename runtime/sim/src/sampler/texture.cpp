@@ -2,6 +2,7 @@
 // From coordinates to texels and their weights.
 
 #include "texture.h"
+#include "../stop.h"
 #include "cube.h"
 #include "filter.h"
 #include "level.h"
@@ -66,7 +67,8 @@ public:
       : texture_(texture), request_(request), sampler_(texture.sampler),
         isCube_(request.geometry == Geometry::Cube),
         isMipmapped_(texture.array && !texture.array->levels.empty()),
-        isNormalized_(sampler_.normalizedCoords || isCube_ || isMipmapped_),
+        isNormalized_(sampler_.normalizedCoords || isCube_ ||
+                      (isMipmapped_ && texture.array->levels.size() > 1)),
         isSeamless_(isCube_ && sampler_.seamlessCubemap),
         isLinear_(sampler_.filterMode == cudaFilterModeLinear) {
     std::copy(request.position.begin(), request.position.end(),
@@ -81,6 +83,8 @@ public:
   Texel sample() {
     const int level = isMipmapped_ ? chooseLevel(texture_, request_) : 0;
     const int upper = level % wholeWeight;
+    if (upper && isInteger())
+      stop("blending the levels of an integer texture is not modelled");
     addLevel(level / wholeWeight, wholeWeight - upper);
     const int lowerQuads = footprint_.count;
     if (upper)
@@ -89,6 +93,7 @@ public:
       footprint_.quads[i].isOfUpperLevel = true;
     const bool blends =
         isLinear_ ||
+        (sampler_.maxAnisotropy > 1 && request_.geometry != Geometry::Volume) ||
         (isMipmapped_ && sampler_.mipmapFilterMode == cudaFilterModeLinear);
     return blends && !isInteger() ? blendAll(footprint_)
                                   : decode(footprint_.quads[0][0].channels);
@@ -135,12 +140,14 @@ private:
     return result;
   }
 
+  /// Mipmaps do not repeat unless the sampler itself says "normalised".
   cudaTextureAddressMode addressMode(int axis) const {
     const cudaTextureAddressMode mode = sampler_.addressMode[axis];
     const bool repeats =
         mode == cudaAddressModeWrap || mode == cudaAddressModeMirror;
-    return isSeamless_ || (repeats && !isNormalized_) ? cudaAddressModeClamp
-                                                      : mode;
+    return isSeamless_ || (repeats && !sampler_.normalizedCoords && !isCube_)
+               ? cudaAddressModeClamp
+               : mode;
   }
 
   /// The first slice of the layer that is asked for.

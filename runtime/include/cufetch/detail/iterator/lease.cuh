@@ -5,20 +5,19 @@
 
 #include "../texture/context.cuh"
 
-#include "../suspend_min_max.cuh"
+CUFETCH_BEGIN_EXPOSED
 
-#include <unordered_map>
-
-#include "../resume_min_max.cuh"
-
-namespace cufetch {
-namespace detail {
-
-/// A ticket of 0 ends no loan.
 struct Lease {
   cudaTextureObject_t object;
+  /// The LeaseRegistry of the library that lent it, or null if nothing may end
+  /// the loan.
+  void *lender;
   unsigned long long ticket;
 };
+
+CUFETCH_END_EXPOSED
+
+CUFETCH_BEGIN_DETAIL
 
 class LeaseRegistry {
 public:
@@ -33,52 +32,59 @@ public:
 
   cudaError_t acquire(Context &context, const Recipe &recipe, Lease &lease) {
     const Lock lock(mutex_);
-
     const Lock contextLock(context.mutex);
     Object *object = nullptr;
-    cudaError_t error =
-        context.objects.sweepAfter(ObjectPool::sweepInterval, context.handle);
-    if (!error)
-      error = context.objects.obtain(recipe, false, object);
-    if (error)
+    if (const cudaError_t error =
+            context.objects.obtain(context.handle, recipe, false, object))
       return error;
-    if (loans_.size() >= capacity) {
+    if (vacant_.size() == 0 && loans_.size() == capacity) {
       object->holders |= 1U << 31;
-      lease = Lease{object->handle, 0};
+      lease = Lease{object->handle, nullptr, 0};
       return cudaSuccess;
     }
-    lease = Lease{object->handle, ++lastTicket_};
-    Loan &loan = loans_[lease.ticket];
+    Loan &loan = vacantLoan();
     loan.context = &context;
     hold(loan.object, object);
+    lease = Lease{object->handle, this, loan.ticket};
     return cudaSuccess;
   }
 
   /// The pool keeps the object until the kernels launched so far have ended.
-  void release(unsigned long long ticket) {
+  /// Virtual, so that it runs in the library that lent the object.
+  virtual void release(unsigned long long ticket) {
     const Lock lock(mutex_);
-    const auto found = loans_.find(ticket);
-    if (found == loans_.end())
+    Loan &loan = loans_[ticket % capacity];
+    if (loan.ticket != ticket)
       return;
-    Context &context = *found->second.context;
-    const Lock contextLock(context.mutex);
-    if (!context.isGone)
-      hold(found->second.object, nullptr);
-    loans_.erase(found);
+    const Lock contextLock(loan.context->mutex);
+    if (!loan.context->isGone)
+      hold(loan.object, nullptr);
+    loan = Loan{ticket + capacity, nullptr, nullptr};
+    vacant_.add(ticket % capacity);
   }
+
+protected:
+  ~LeaseRegistry() = default;
 
 private:
   struct Loan {
+    /// The loan's index, plus `capacity` for each earlier use of it.
+    unsigned long long ticket;
     Context *context;
     Object *object;
   };
 
+  Loan &vacantLoan() {
+    if (vacant_.size() == 0)
+      return loans_.add(Loan{loans_.size(), nullptr, nullptr});
+    const size_t index = vacant_[0];
+    vacant_.removeAt(0);
+    return loans_[index];
+  }
+
   Mutex mutex_;
-  std::unordered_map<unsigned long long, Loan> loans_;
-  /// Each shared library may have a registry, and their tickets must differ.
-  unsigned long long lastTicket_ =
-      reinterpret_cast<size_t>(this) * 0x9e3779b97f4a7c15ULL >> 1;
+  List<Loan> loans_;
+  List<size_t> vacant_;
 };
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL

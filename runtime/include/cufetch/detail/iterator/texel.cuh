@@ -4,8 +4,7 @@
 
 #include "../load/access.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
 #ifdef CUFETCH_HAS_PTX
 
@@ -45,5 +44,4 @@ CUFETCH_INLINE void replaceIf(bool condition, Words<Bytes> &texel,
 
 #endif
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL

@@ -3,11 +3,11 @@
 #pragma once
 
 #include "../load/access.cuh"
+#include "../texture/errors.cuh"
 #include "lease.cuh"
 #include "texel.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
 /// The bytes from `pointer` to the end of its allocation, or 0 if it is in
 /// none.
@@ -34,11 +34,24 @@ inline bool isHostReadable(const void *pointer) {
          onHost == pointer;
 }
 
+/// A library would export std::swap, and so could bind to another's.
+template <class Plain> void exchange(Plain &left, Plain &right) {
+  const Plain before = left;
+  left = right;
+  right = before;
+}
+
+CUFETCH_END_DETAIL
+
+CUFETCH_BEGIN_EXPOSED
+
 /// What to do with a size that runs past the allocation.
 enum class Excess { refused, dropped };
 
 /// A position in a bound range.
 template <typename T> struct TextureView {
+  CUFETCH_LOCAL TextureView() = default;
+
   const T *item = nullptr;
   const T *end = nullptr;
   Lease lease = Lease();
@@ -49,19 +62,20 @@ template <typename T> struct TextureView {
   bool isOnHost = false;
 
   /// Changes nothing on failure.
-  cudaError_t bind(const void *pointer, size_t wanted, Excess excess) {
+  CUFETCH_LOCAL cudaError_t bind(const void *pointer, size_t wanted,
+                                 Excess excess) {
     TextureView view;
     view.item = view.end = static_cast<const T *>(pointer);
     if (wanted != 0)
       if (const cudaError_t error = view.open(wanted, excess))
-        return error;
+        return detail::report(error);
     *this = view;
     return cudaSuccess;
   }
 
-  void unbind() {
-    if (lease.ticket != 0)
-      LeaseRegistry::instance().release(lease.ticket);
+  CUFETCH_LOCAL void unbind() {
+    if (lease.lender)
+      static_cast<LeaseRegistry *>(lease.lender)->release(lease.ticket);
     *this = TextureView();
   }
 
@@ -102,14 +116,14 @@ private:
   // A small texel arrives as a word, and narrowing it costs an instruction.
   using Fetched = typename MachineWord<sizeof(Words<texelBytes>)>::Type;
 
-  cudaError_t open(size_t wanted, Excess excess) {
+  CUFETCH_LOCAL cudaError_t open(size_t wanted, Excess excess) {
     Context *context = nullptr;
     if (const cudaError_t error = ContextRegistry::instance().current(context))
       return error;
     const size_t left = bytesLeft(item) / sizeof(T);
     if (left == 0 || misalignment(item, texelBytes) != 0 ||
         (wanted > left && excess == Excess::refused))
-      return detail::refuse(cudaErrorInvalidValue);
+      return cudaErrorInvalidValue;
     const size_t count = wanted < left ? wanted : left;
     end = item + count;
     isOnHost = isHostReadable(item);
@@ -138,5 +152,4 @@ private:
   }
 };
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_EXPOSED

@@ -5,8 +5,7 @@
 #include "cache_modifiers.cuh"
 #include "words.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
 template <int Width> struct MachineWord;
 template <> struct MachineWord<1> {
@@ -175,5 +174,4 @@ template <> struct CachedStore<STORE_DEFAULT> {
   }
 };
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL

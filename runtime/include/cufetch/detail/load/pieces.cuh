@@ -5,8 +5,7 @@
 
 #include "access.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
 /// Visits the pieces of bytes [Done, Bytes) of a range that starts `Skew` bytes
 /// past a multiple of `Width`.
@@ -147,5 +146,4 @@ CUFETCH_INLINE void storePieces(char *target, int skew,
     visitSkewed<Bytes, Alignment>(skew, Storer{target, words});
 }
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL

@@ -8,8 +8,7 @@
 #include "striped.cuh"
 #include "warp.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
 template <int Bytes> struct TilePlan {
   static constexpr int units = Bytes / WidestAccess<Bytes>::value;
@@ -73,5 +72,4 @@ CUFETCH_INLINE void storeBytes(char *target, int skew,
       std::integral_constant<bool, TilePlan<Bytes>::stripesStores>());
 }
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL

@@ -10,8 +10,7 @@
 #include "access.cuh"
 #include "transpose.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
 /// Each lane has `Bytes` bytes at a multiple of `Alignment`, which lie `skew`
 /// past a multiple of WidestAccess<Bytes>.
@@ -176,5 +175,4 @@ private:
   }
 };
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL

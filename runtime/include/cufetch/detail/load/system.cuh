@@ -14,10 +14,12 @@
 
 #include "../resume_min_max.cuh"
 
+#include "../linkage.cuh"
+
 #ifdef __CUDACC__
 #define CUFETCH_INLINE __host__ __device__ __forceinline__
 #else
-#define CUFETCH_INLINE inline
+#define CUFETCH_INLINE CUFETCH_LOCAL inline
 #endif
 
 #ifdef __CUDA_ARCH__

@@ -6,8 +6,7 @@
 #include "warp.cuh"
 #include "words.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_EXPOSED
 
 template <typename T, int Alignment> struct AlignedPointer {
   T *pointer;
@@ -20,7 +19,12 @@ template <typename T, int Alignment> struct AlignedPointer {
   }
 };
 
-} // namespace detail
+/// Never read or written, so it may be aliased and reused without a barrier.
+struct NoStorage {};
+
+CUFETCH_END_EXPOSED
+
+namespace cufetch {
 
 /// Promises a blocked load or store that `tile` is a multiple of `Alignment`
 /// bytes, so that it leaves out the test and the code for other addresses.
@@ -33,7 +37,9 @@ CUFETCH_INLINE
   return {tile};
 }
 
-namespace detail {
+} // namespace cufetch
+
+CUFETCH_BEGIN_DETAIL
 
 template <typename T, typename = float>
 struct CopiesAsBytes : std::is_trivially_copyable<T> {};
@@ -94,9 +100,6 @@ struct ValidPart<
   }
 };
 
-/// Never read or written, so it may be aliased and reused without a barrier.
-struct NoStorage {};
-
 #ifdef __CUDACC__
 
 template <int DimX, int DimY, int DimZ>
@@ -123,5 +126,4 @@ template <int Threads> __device__ __forceinline__ int rankInWarp() {
 
 #endif
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL

@@ -7,8 +7,7 @@
 
 #include "words.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
 constexpr unsigned warpLanes = 32;
 
@@ -110,5 +109,4 @@ private:
   }
 };
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL

@@ -6,8 +6,7 @@
 
 #ifdef CUFETCH_HAS_PTX
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
 class Warp {
 public:
@@ -50,7 +49,6 @@ private:
   static constexpr unsigned everyLane = 0xffffffff;
 };
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL
 
 #endif

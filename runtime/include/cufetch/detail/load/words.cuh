@@ -5,8 +5,7 @@
 
 #include "system.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
 /// The widest access, in bytes, that divides `Bytes`.
 template <std::size_t Bytes> struct WidestAccess {
@@ -132,5 +131,4 @@ CUFETCH_INLINE T fromWords(const Words<sizeof(T)> &words) {
   return *value;
 }
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL

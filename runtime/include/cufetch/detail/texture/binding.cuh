@@ -3,28 +3,17 @@
 #pragma once
 
 #include "resource.cuh"
+#include "sampler.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
 /// What a slot holds while its sampler settings are impossible. A fetch through
 /// it is an illegal address, where a null handle would read zeros.
 enum : unsigned long long { poisonedHandle = ~0ULL };
 
-/// Settings that a bind accepts and a launch does not.
-inline bool isUsable(const cudaTextureDesc &sampler,
-                     const cudaChannelFormatDesc &format) {
-  if (!detail::isInteger(format))
-    return true;
-  return sampler.readMode == cudaReadModeElementType
-             ? sampler.filterMode != cudaFilterModeLinear
-             : format.x <= 16;
-}
-
 class Binding {
 public:
-  Binding(Context &owner, bool isSurface)
-      : context_(&owner), isSurface_(isSurface) {}
+  explicit Binding(Context &owner) : context_(&owner) {}
 
   Context &context() const { return *context_; }
   bool isBound() const { return isBound_; }
@@ -35,8 +24,9 @@ public:
   void unbind() { isBound_ = false; }
 
   /// On failure the earlier binding stands.
-  cudaError_t bind(const Resource &resource, const cudaTextureDesc &sampler) {
-    if (const cudaError_t error = adopt(resource, sampler))
+  cudaError_t bind(const Resource &resource, const Settings &settings,
+                   const VariableType &type) {
+    if (const cudaError_t error = adopt(resource, settings, type))
       return error;
     std::memcpy(static_cast<void *>(&resource_), &resource, sizeof resource);
     isBound_ = true;
@@ -44,48 +34,47 @@ public:
   }
 
   /// Brings the object up to date with sampler fields written since the bind.
-  cudaError_t resample(const cudaTextureDesc &sampler) {
+  cudaError_t resample(const Settings &settings, const VariableType &type) {
     if (isBound_ && detail::isArray(resource_.description) && !isArrayAlive())
       isBound_ = false;
-    return isBound_ ? adopt(resource_, sampler) : cudaSuccess;
+    const cudaError_t error =
+        isBound_ ? adopt(resource_, settings, type) : cudaSuccess;
+    // No launch may go on with the old settings.
+    if (error)
+      launchError_ = error;
+    return error;
   }
 
   /// The handle for a launch by this thread. It stays valid until the thread
   /// asks again, whatever other threads bind meanwhile.
-  unsigned long long lend(const cudaTextureDesc &sampler) {
+  cudaError_t lend(unsigned long long &handle) {
     if (!isBound_)
-      return 0;
-    if (!isUsable_) {
-      // The failure of this call is what cudaGetLastError will report.
-      cudaTextureObject_t none = 0;
-      if (cudaCreateTextureObject(&none, &resource_.description, &sampler,
-                                  nullptr) == cudaSuccess) {
-        static_cast<void>(cudaDestroyTextureObject(none));
-        detail::refuse(cudaErrorInvalidValue);
-      }
-      return 0;
-    }
+      return cudaSuccess;
+    if (launchError_)
+      return launchError_;
     hold(loanOfThisThread(), object_);
-    return object_->handle;
+    handle = object_->handle;
+    return cudaSuccess;
   }
 
   /// Writes the handle to the slot, unless it is there already.
   cudaError_t publish(SlotStore store, const void *symbol) {
     if (!isBound_)
       return cudaSuccess;
-    Object *const wanted = isUsable_ ? object_ : nullptr;
+    Object *const wanted = launchError_ ? nullptr : object_;
     if (hasPublished_ && wanted == published_)
       return cudaSuccess;
     const unsigned long long handle =
         wanted ? wanted->handle
                : static_cast<unsigned long long>(poisonedHandle);
     symbol_.onHost = symbol;
-    if (const cudaError_t error =
-            context_->slots.write(context_->handle, store, symbol_, handle))
+    if (const cudaError_t error = context_->slots.write(
+            context_->handle, store, symbol_, handle, !hasPublished_))
       return error;
     hold(published_, wanted);
     hasPublished_ = true;
-    return cudaSuccess;
+    return context_->slots.takeLostCapture() ? cudaErrorStreamCaptureUnsupported
+                                             : cudaSuccess;
   }
 
   /// The sampler settings that the object was made for.
@@ -97,25 +86,24 @@ private:
     Object *object;
   };
 
-  cudaError_t adopt(const Resource &resource, const cudaTextureDesc &sampler) {
-    const bool usable =
-        isSurface_ || detail::isUsable(sampler, resource.format);
+  cudaError_t adopt(const Resource &resource, const Settings &settings,
+                    const VariableType &type) {
     Recipe recipe;
     detail::zero(recipe);
     std::memcpy(&recipe.resource, &resource.description,
                 sizeof recipe.resource);
     // Unusable settings may yet be corrected. An object with plain ones checks
     // the resource now, and tells later whether an array is still there.
-    if (usable)
-      std::memcpy(&recipe.sampler, &sampler, sizeof sampler);
-    else
-      recipe.sampler.normalizedCoords = sampler.normalizedCoords;
+    const cudaError_t refusal =
+        type.isSurface ? cudaSuccess
+                       : detail::describeSampler(
+                             settings, type, resource.format, recipe.sampler);
     Object *object = nullptr;
-    if (const cudaError_t error =
-            context_->objects.obtain(recipe, isSurface_, object))
+    if (const cudaError_t error = context_->objects.obtain(
+            context_->handle, recipe, type.isSurface, object))
       return error;
     hold(object_, object);
-    isUsable_ = usable;
+    launchError_ = refusal;
     return cudaSuccess;
   }
 
@@ -126,7 +114,8 @@ private:
       void *array;
       char rest[256];
     } seen = {};
-    return isSurface_ ||
+    const GuestScope scope(context_->handle);
+    return object_->isSurface ||
            (driver().getTextureResource(&seen, object_->handle) == 0 &&
             seen.array != nullptr);
   }
@@ -140,13 +129,13 @@ private:
   }
 
   Context *context_;
-  bool isSurface_;
   Resource resource_;
   Symbol symbol_ = Symbol();
-  bool isBound_ = false, isUsable_ = false, hasPublished_ = false;
+  bool isBound_ = false, hasPublished_ = false;
+  /// Why no kernel may read the binding with the present settings.
+  cudaError_t launchError_ = cudaSuccess;
   Object *object_ = nullptr, *published_ = nullptr;
   List<Loan> loans_;
 };
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL

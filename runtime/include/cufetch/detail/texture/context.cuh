@@ -3,11 +3,11 @@
 // exit, because programs unbind from the destructors of globals.
 #pragma once
 
+#include "green_contexts.cuh"
 #include "object_pool.cuh"
 #include "slot_writer.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
 struct Context {
   /// A reset keeps the handle and changes the id.
@@ -49,22 +49,50 @@ public:
 
   /// The calling thread's context, which is started if need be.
   cudaError_t current(Context *&context) {
-    if (driver().status)
-      return detail::refuse(driver().status);
-    const Lock lock(mutex_);
-    context = find();
-    if (context)
+    // Each bind and launch asks. No id is used twice, so it tells enough.
+    static thread_local unsigned long long lastId;
+    static thread_local Context *last;
+    unsigned long long id = 0;
+    const bool hasId =
+        driver().getContextId && driver().getContextId(nullptr, &id) == 0;
+    if (hasId && last && id == lastId) {
+      context = last;
       return cudaSuccess;
-    if (const cudaError_t error = cudaFree(nullptr))
-      return error;
-    context = find();
-    return context ? cudaSuccess : add(context);
+    }
+    const cudaError_t error = lookUpCurrent(context);
+    last = hasId && !error ? context : nullptr;
+    lastId = id;
+    return error;
   }
 
 private:
-  Context *find() {
+  cudaError_t lookUpCurrent(Context *&context) {
+    if (driver().status)
+      return driver().status;
+    const Lock lock(mutex_);
+    context = find(currentHandle());
+    if (context)
+      return cudaSuccess;
+    const GuestScope scope;
+    int device = 0;
+    cudaError_t error = cudaFree(nullptr);
+    if (!error)
+      error = cudaGetDevice(&device);
+    if (!error && !find(currentHandle()))
+      error = greens_.noteCurrent(device);
+    if (error)
+      return error;
+    context = find(currentHandle());
+    return context ? cudaSuccess : add(currentHandle(), device, context);
+  }
+
+  void *currentHandle() const {
     void *handle = nullptr;
     driver().getCurrentContext(&handle);
+    return greens_.primaryOf(handle);
+  }
+
+  Context *find(void *handle) {
     for (size_t i = 0; i < alive_.size(); ++i) {
       Context *context = alive_[i];
       if (context->handle != handle)
@@ -81,13 +109,11 @@ private:
     return nullptr;
   }
 
-  cudaError_t add(Context *&context) {
-    int device = 0, alignment = 0, pitchAlignment = 0;
+  cudaError_t add(void *handle, int device, Context *&context) {
+    int alignment = 0, pitchAlignment = 0;
     void *sentinel = nullptr;
-    cudaError_t error = cudaGetDevice(&device);
-    if (!error)
-      error = cudaDeviceGetAttribute(&alignment, cudaDevAttrTextureAlignment,
-                                     device);
+    cudaError_t error =
+        cudaDeviceGetAttribute(&alignment, cudaDevAttrTextureAlignment, device);
     if (!error)
       error = cudaDeviceGetAttribute(&pitchAlignment,
                                      cudaDevAttrTexturePitchAlignment, device);
@@ -96,7 +122,7 @@ private:
     if (error)
       return error;
     context = new Context();
-    driver().getCurrentContext(&context->handle);
+    context->handle = handle;
     context->device = device;
     context->alignment = static_cast<size_t>(alignment);
     context->pitchAlignment = static_cast<size_t>(pitchAlignment);
@@ -109,7 +135,7 @@ private:
   Mutex mutex_;
   /// Bindings may still point to a context that is gone.
   List<Context *> alive_, gone_;
+  GreenContexts greens_;
 };
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL

@@ -6,8 +6,7 @@
 
 #include "system.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
 /// Each call returns 0 on success, and is null if the driver is too old.
 struct Driver {
@@ -15,6 +14,12 @@ struct Driver {
   int (*getContextId)(void *context, unsigned long long *id);
   int (*pushContext)(void *context);
   int (*popContext)(void **context);
+  int (*getGreenContext)(cudaStream_t stream, void **green);
+  int (*retainPrimaryContext)(void **context, int device);
+  int (*releasePrimaryContext)(int device);
+  int (*isCapturing)(cudaStream_t stream, int *status);
+  int (*allocateMemory)(unsigned long long *address, size_t size);
+  int (*freeMemory)(unsigned long long address);
   int (*recordContextEvent)(void *context, cudaEvent_t event);
   int (*waitContextEvent)(void *context, cudaEvent_t event);
   int (*getAddressRange)(unsigned long long *base, size_t *size,
@@ -39,11 +44,18 @@ public:
     loader.find(calls.getCurrentContext, "cuCtxGetCurrent", 11000);
     loader.find(calls.pushContext, "cuCtxPushCurrent", 11000);
     loader.find(calls.popContext, "cuCtxPopCurrent", 11000);
+    loader.find(calls.retainPrimaryContext, "cuDevicePrimaryCtxRetain", 11000);
+    loader.find(calls.releasePrimaryContext, "cuDevicePrimaryCtxRelease",
+                11000);
+    loader.find(calls.isCapturing, "cuStreamIsCapturing", 11000);
+    loader.find(calls.allocateMemory, "cuMemAlloc", 11000);
+    loader.find(calls.freeMemory, "cuMemFree", 11000);
     loader.find(calls.getAddressRange, "cuMemGetAddressRange", 11000);
     loader.find(calls.getPointerAttribute, "cuPointerGetAttribute", 11000);
     loader.find(calls.getTextureResource, "cuTexObjectGetResourceDesc", 11000);
     loader.find(calls.getContextId, "cuCtxGetId", 12000);
     loader.find(calls.writeValue, "cuStreamWriteValue64", 12000);
+    loader.find(calls.getGreenContext, "cuStreamGetGreenCtx", 12040);
     loader.find(calls.recordContextEvent, "cuCtxRecordEvent", 12050);
     loader.find(calls.waitContextEvent, "cuCtxWaitEvent", 12050);
     return calls;
@@ -88,12 +100,4 @@ inline const Driver &driver() {
   return calls;
 }
 
-/// Returns `error`, and makes cudaGetLastError report a failure too. Only a
-/// failing runtime call can do that, so there it reads cudaErrorInvalidValue.
-inline cudaError_t refuse(cudaError_t error) {
-  static_cast<void>(cudaGetDevice(nullptr));
-  return error;
-}
-
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL

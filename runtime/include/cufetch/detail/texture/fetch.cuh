@@ -7,8 +7,7 @@
 
 #ifdef __CUDACC__
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
 template <class Scalar, size_t Channels> struct Vector;
 #define CUFETCH_VECTORS(Scalar, stem)                                          \
@@ -54,8 +53,7 @@ template <class Texel, cudaTextureReadMode Mode>
 using Gathered =
     typename Vector<typename Fetched<Texel, Mode>::Scalar, 4>::Type;
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL
 
 #define CUFETCH_LIST(...) __VA_ARGS__
 

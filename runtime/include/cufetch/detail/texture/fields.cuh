@@ -4,22 +4,74 @@
 // state from the proxy's address.
 #pragma once
 
-#include "state.cuh"
+#include "errors.cuh"
+#include "variable.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
+
+template <class Value> Value readField(State &state, size_t position) {
+  Value value;
+  state.read(position, &value, sizeof value);
+  return value;
+}
+
+template <class Value>
+Value writeField(State &state, size_t position, Value value) {
+  detail::report(state.write(position, &value, sizeof value));
+  return value;
+}
+
+template <bool> struct OnlyIf {};
+template <> struct OnlyIf<true> {
+  typedef int Holds;
+};
+
+CUFETCH_END_DETAIL
+
+CUFETCH_BEGIN_EXPOSED
 
 /// The operators of a field of type `Value`, given `Self::get` and `Self::set`.
 template <class Self, class Value> class FieldOperators {
 public:
-  operator Value() const { return self().get(); }
-  Value operator+=(Value other) { return self().set(self().get() + other); }
-  Value operator-=(Value other) { return self().set(self().get() - other); }
-  Value operator*=(Value other) { return self().set(self().get() * other); }
-  Value operator/=(Value other) { return self().set(self().get() / other); }
-  Value operator|=(Value other) { return self().set(self().get() | other); }
-  Value operator&=(Value other) { return self().set(self().get() & other); }
-  Value operator^=(Value other) { return self().set(self().get() ^ other); }
+  CUFETCH_LOCAL operator Value() const { return self().get(); }
+
+  /// For a cast to the program's own enumeration.
+  template <class Other, typename OnlyIf<__is_enum(Other)>::Holds = 0>
+  CUFETCH_LOCAL explicit operator Other() const {
+    return static_cast<Other>(self().get());
+  }
+
+#define CUFETCH_ASSIGNMENT(name)                                               \
+  template <class Other>                                                       \
+  CUFETCH_LOCAL Value operator name(const Other &other) {                      \
+    Value value = self().get();                                                \
+    return self().set(value name other);                                       \
+  }
+  CUFETCH_ASSIGNMENT(+=)
+  CUFETCH_ASSIGNMENT(-=)
+  CUFETCH_ASSIGNMENT(*=)
+  CUFETCH_ASSIGNMENT(/=)
+  CUFETCH_ASSIGNMENT(%=)
+  CUFETCH_ASSIGNMENT(|=)
+  CUFETCH_ASSIGNMENT(&=)
+  CUFETCH_ASSIGNMENT(^=)
+  CUFETCH_ASSIGNMENT(<<=)
+  CUFETCH_ASSIGNMENT(>>=)
+#undef CUFETCH_ASSIGNMENT
+
+  CUFETCH_LOCAL Value operator++() { return self().set(self().get() + 1); }
+  CUFETCH_LOCAL Value operator--() { return self().set(self().get() - 1); }
+  CUFETCH_LOCAL Value operator++(int) {
+    const Value before = self().get();
+    ++*this;
+    return before;
+  }
+  CUFETCH_LOCAL Value operator--(int) {
+    const Value before = self().get();
+    --*this;
+    return before;
+  }
+
   /// A write through a pointer would go unseen.
   void operator&() const = delete;
 
@@ -27,7 +79,9 @@ private:
   friend Self;
   FieldOperators() = default;
 
-  const Self &self() const { return static_cast<const Self &>(*this); }
+  CUFETCH_LOCAL const Self &self() const {
+    return static_cast<const Self &>(*this);
+  }
 };
 
 /// A field cannot be copied, so `auto` and `printf` do not take it in silence.
@@ -37,43 +91,55 @@ public:
   Field() = default;
   Field(const Field &) = delete;
 
-  Value get() const { return Owner::of(this).template read<Value>(Position); }
-  Value set(Value value) const {
-    Owner::of(this).write(Position, value);
-    return value;
+  CUFETCH_LOCAL Value get() const {
+    return detail::readField<Value>(Owner::of(this), Position);
   }
-  Value operator=(Value value) { return set(value); }
-  Value operator=(const Field &other) { return set(other.get()); }
+  CUFETCH_LOCAL Value set(Value value) const {
+    return detail::writeField(Owner::of(this), Position, value);
+  }
+  CUFETCH_LOCAL Value operator=(Value value) { return set(value); }
+  CUFETCH_LOCAL Value operator=(const Field &other) { return set(other.get()); }
 };
 
 class AddressMode : public FieldOperators<AddressMode, cudaTextureAddressMode> {
 public:
-  AddressMode(State &state, size_t position)
-      : state_(state), position_(position) {}
+  CUFETCH_LOCAL AddressMode(const void *variable, size_t axis)
+      : variable_(variable), axis_(axis) {}
   AddressMode(const AddressMode &) = delete;
 
-  cudaTextureAddressMode get() const {
-    return state_.read<cudaTextureAddressMode>(position_);
+  // There are three axes; an access past them must not reach another field.
+  CUFETCH_LOCAL cudaTextureAddressMode get() const {
+    return axis_ < 3 ? detail::readField<cudaTextureAddressMode>(
+                           Untyped::of(variable_), position())
+                     : cudaAddressModeClamp;
   }
-  cudaTextureAddressMode operator=(cudaTextureAddressMode mode) const {
-    // There are three axes; a write past them must not reach another field.
-    if (position_ < offsetof(Settings, sampler.addressMode) + 3 * sizeof mode)
-      state_.write(position_, mode);
-    return mode;
+  CUFETCH_LOCAL cudaTextureAddressMode set(cudaTextureAddressMode mode) const {
+    return axis_ < 3
+               ? detail::writeField(Untyped::of(variable_), position(), mode)
+               : mode;
   }
-  cudaTextureAddressMode operator=(const AddressMode &other) const {
-    return *this = other.get();
+  CUFETCH_LOCAL cudaTextureAddressMode
+  operator=(cudaTextureAddressMode mode) const {
+    return set(mode);
+  }
+  CUFETCH_LOCAL cudaTextureAddressMode
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies one number.
+  operator=(const AddressMode &other) const {
+    return set(other.get());
   }
 
 private:
-  State &state_;
-  size_t position_;
+  CUFETCH_LOCAL size_t position() const {
+    return offsetof(Settings, addressMode) + axis_ * sizeof(int);
+  }
+
+  const void *variable_;
+  size_t axis_;
 };
 
-template <class Owner> struct AddressModes {
-  AddressMode operator[](size_t axis) const {
-    return {Owner::of(this), offsetof(Settings, sampler.addressMode) +
-                                 axis * sizeof(cudaTextureAddressMode)};
+struct AddressModes {
+  CUFETCH_LOCAL AddressMode operator[](size_t axis) const {
+    return {this, axis};
   }
 };
 
@@ -87,37 +153,19 @@ template <class Owner> union FormatField {
   Field<Owner, int, offsetof(Settings, format.w)> w;
   Field<Owner, cudaChannelFormatKind, offsetof(Settings, format.f)> f;
 
-  cudaChannelFormatDesc &get() const { return *Owner::of(this).format(); }
-  operator cudaChannelFormatDesc &() const { return get(); }
-  cudaChannelFormatDesc *operator&() const { return &get(); }
-  cudaChannelFormatDesc operator=(const cudaChannelFormatDesc &format) {
-    Owner::of(this).write(offsetof(Settings, format), format);
-    return format;
+  CUFETCH_LOCAL cudaChannelFormatDesc &get() const {
+    return *Owner::of(this).format();
   }
-  cudaChannelFormatDesc operator=(const FormatField &other) {
+  CUFETCH_LOCAL operator cudaChannelFormatDesc &() const { return get(); }
+  CUFETCH_LOCAL cudaChannelFormatDesc *operator&() const { return &get(); }
+  CUFETCH_LOCAL cudaChannelFormatDesc
+  operator=(const cudaChannelFormatDesc &format) {
+    return detail::writeField(Owner::of(this), offsetof(Settings, format),
+                              format);
+  }
+  CUFETCH_LOCAL cudaChannelFormatDesc operator=(const FormatField &other) {
     return *this = other.get();
   }
 };
 
-/// The owner of fields that overlay the variable's `Cell`.
-struct Untyped {
-  static State &of(const void *field) {
-    return StateRegistry::instance().of(field);
-  }
-};
-
-/// The owner of a field that follows the `Cell` in a variable of known type.
-template <class Texel, cudaTextureReadMode Mode, bool IsSurface> struct Typed {
-  static State &of(const void *field) {
-    return at(static_cast<const char *>(field) - sizeof(Cell));
-  }
-
-  static State &at(const void *variable) {
-    State &state = Untyped::of(variable);
-    state.declare(cudaCreateChannelDesc<Texel>, Mode, IsSurface);
-    return state;
-  }
-};
-
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_EXPOSED

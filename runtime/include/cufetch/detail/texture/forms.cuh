@@ -4,19 +4,26 @@
 
 #include "fields.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_EXPOSED
 
 /// What a variable of type `Self` adds to the untyped `Reference`.
 template <class Self, class Reference, class Type>
 struct TypedReference : Reference {
   /// The binding and the fields as they stand, for one launch by this thread.
   /// It is 0 if nothing is bound, or if cudaGetLastError has a reason.
-  unsigned long long object() const { return Type::at(this).object(); }
+  CUFETCH_LOCAL unsigned long long object() const {
+    unsigned long long handle = 0;
+    detail::report(Type::at(this).lend(handle));
+    return handle;
+  }
 
   /// A slot tells the runtime its type before a pointer can lose it.
-  __host__ __device__ Self *operator&() { return declared<Self>(); }
-  __host__ __device__ const Self *operator&() const { return declared<Self>(); }
+  CUFETCH_LOCAL __host__ __device__ Self *operator&() {
+    return declared<Self>();
+  }
+  CUFETCH_LOCAL __host__ __device__ const Self *operator&() const {
+    return declared<Self>();
+  }
 
   union {
     char unused_ = 0;
@@ -25,37 +32,53 @@ struct TypedReference : Reference {
   };
 
 protected:
-  /// The parameter form.
-  TypedReference() : Reference(Cell()) { Type::at(this).storeWith(nullptr); }
+  CUFETCH_LOCAL __host__ __device__ static constexpr Cell firstCell() {
+    return Type::firstCell();
+  }
 
-  /// The slot form, which runs no code on the host.
-  __host__ __device__ constexpr explicit TypedReference(Cell cell)
-      : Reference(cell) {}
-
-  template <class Whole> __host__ __device__ Whole *declared() const {
+  template <class Whole>
+  CUFETCH_LOCAL __host__ __device__ Whole *declared() const {
 #ifndef __CUDA_ARCH__
     Type::at(this);
 #endif
     return static_cast<Whole *>(const_cast<TypedReference *>(this));
   }
+
+private:
+  friend Self;
+
+  /// The parameter form.
+  CUFETCH_LOCAL TypedReference() : Reference(Cell()) {
+    Type::at(this).storeWith(nullptr);
+  }
+
+  /// The slot form, which runs no code on the host.
+  CUFETCH_LOCAL __host__ __device__ constexpr explicit TypedReference(Cell cell)
+      : Reference(cell) {}
 };
+
+// The slot inherits these constructors, and with them their access.
+// NOLINTBEGIN(bugprone-crtp-constructor-accessibility)
 
 /// Makes the slot `Self` of `Base`, which is a Texture or a Surface.
 template <class Self, class Base> struct SlotForm : Base {
-  __host__ __device__ constexpr SlotForm() : Base(Cell()) {}
+  CUFETCH_LOCAL __host__ __device__ constexpr SlotForm()
+      : Base(Base::firstCell()) {}
 
   /// For device functions that take a texture by value.
-  __host__ __device__ SlotForm(const Base &other) : Base((&other)->cell_) {}
-  __host__ __device__ SlotForm(const SlotForm &other)
+  CUFETCH_LOCAL __host__ __device__ SlotForm(const Base &other)
+      : Base((&other)->cell_) {}
+  CUFETCH_LOCAL __host__ __device__ SlotForm(const SlotForm &other)
       : SlotForm(static_cast<const Base &>(other)) {}
 
-  __host__ __device__ Self *operator&() {
+  CUFETCH_LOCAL __host__ __device__ Self *operator&() {
     return Base::template declared<Self>();
   }
-  __host__ __device__ const Self *operator&() const {
+  CUFETCH_LOCAL __host__ __device__ const Self *operator&() const {
     return Base::template declared<Self>();
   }
 };
 
-} // namespace detail
-} // namespace cufetch
+// NOLINTEND(bugprone-crtp-constructor-accessibility)
+
+CUFETCH_END_EXPOSED

@@ -3,21 +3,16 @@
 // and destroys unused ones only after the work that could read them has ended.
 #pragma once
 
-#include "containers.cuh"
-#include "driver.cuh"
+#include "guest_scope.cuh"
+#include "list.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
 /// Compared and hashed as bytes, so start it with `zero`.
 struct Recipe {
   cudaResourceDesc resource;
   cudaTextureDesc sampler;
 };
-
-template <class Plain> void zero(Plain &value) {
-  std::memset(static_cast<void *>(&value), 0, sizeof value);
-}
 
 inline bool isArray(const cudaResourceDesc &resource) {
   return resource.resType == cudaResourceTypeArray ||
@@ -45,9 +40,10 @@ inline void hold(Object *&holder, Object *object) {
 class ObjectPool {
 public:
   /// How many objects are made between two sweeps.
-  enum : size_t { sweepInterval = 1024 };
+  enum : size_t { sweepInterval = 2048 };
 
-  cudaError_t obtain(const Recipe &recipe, bool isSurface, Object *&object) {
+  cudaError_t obtain(void *context, const Recipe &recipe, bool isSurface,
+                     Object *&object) {
     // An array's handle may have been freed and reused, so it is never shared.
     Object **bucket =
         detail::isArray(recipe.resource) ? nullptr : bucketOf(recipe);
@@ -56,8 +52,15 @@ public:
       if (isSame(object->recipe, recipe))
         return cudaSuccess;
 
+    const GuestScope scope(context);
+    if (madeSinceSweep_ >= sweepInterval)
+      if (const cudaError_t error = sweep(scope))
+        return error;
     unsigned long long handle = 0;
-    if (const cudaError_t error = create(recipe, isSurface, handle))
+    if (const cudaError_t error =
+            isSurface ? cudaCreateSurfaceObject(&handle, &recipe.resource)
+                      : cudaCreateTextureObject(&handle, &recipe.resource,
+                                                &recipe.sampler, nullptr))
       return error;
     object = new Object();
     std::memcpy(&object->recipe, &recipe, sizeof recipe);
@@ -69,62 +72,31 @@ public:
     return cudaSuccess;
   }
 
-  /// Destroys what the last sweep retired, and retires what nothing holds.
-  cudaError_t sweepAfter(size_t made, void *context) {
-    if (madeSinceSweep_ < made)
-      return cudaSuccess;
-    const cudaError_t error =
-        isFenced_
-            ? cudaEventSynchronize(fence_)
-            : (retired_.size() == 0 ? cudaSuccess : cudaDeviceSynchronize());
-    if (error)
-      return error;
-    for (Object *object : retired_)
-      destroy(object);
-    retired_.clear();
-
-    List<Object *> held;
-    for (Object *&bucket : buckets_)
-      bucket = nullptr;
-    for (Object *object : live_) {
-      (object->holders ? held : retired_).add(object);
-      if (object->holders)
-        link(object);
-    }
-    live_ = static_cast<List<Object *> &&>(held);
-    madeSinceSweep_ = 0;
-
-    isFenced_ =
-        driver().recordContextEvent &&
-        (fence_ || cudaEventCreateWithFlags(&fence_, cudaEventDisableTiming) ==
-                       cudaSuccess) &&
-        driver().recordContextEvent(context, fence_) == 0;
-    return cudaSuccess;
-  }
-
   /// For a context that is gone, and took its objects along.
   void forget() {
     for (Object *object : live_)
       delete object;
-    for (Object *object : retired_)
-      delete object;
     *this = ObjectPool();
   }
 
-  size_t size() const { return live_.size() + retired_.size(); }
+  size_t size() const { return live_.size(); }
 
 private:
-  static cudaError_t create(const Recipe &recipe, bool isSurface,
-                            unsigned long long &handle) {
-    // Creation is harmless to a stream capture, but must be declared so.
-    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-    static_cast<void>(cudaThreadExchangeStreamCaptureMode(&mode));
-    const cudaError_t error =
-        isSurface ? cudaCreateSurfaceObject(&handle, &recipe.resource)
-                  : cudaCreateTextureObject(&handle, &recipe.resource,
-                                            &recipe.sampler, nullptr);
-    static_cast<void>(cudaThreadExchangeStreamCaptureMode(&mode));
-    return error;
+  /// Destroys what nothing holds.
+  cudaError_t sweep(const GuestScope &scope) {
+    if (const cudaError_t error = scope.waitForDevice())
+      return error;
+    List<Object *> held;
+    for (Object *&bucket : buckets_)
+      bucket = nullptr;
+    for (Object *object : live_)
+      if (object->holders)
+        link(held.add(object));
+      else
+        destroy(object);
+    live_ = static_cast<List<Object *> &&>(held);
+    madeSinceSweep_ = 0;
+    return cudaSuccess;
   }
 
   static void destroy(Object *object) {
@@ -159,12 +131,8 @@ private:
     *bucket = object;
   }
 
-  List<Object *> live_, retired_, buckets_;
+  List<Object *> live_, buckets_;
   size_t madeSinceSweep_ = 0;
-  /// When set, `fence_` follows all the work that may read `retired_`.
-  bool isFenced_ = false;
-  cudaEvent_t fence_ = nullptr;
 };
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL

@@ -4,9 +4,9 @@
 #pragma once
 
 #include "context.cuh"
+#include "format.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
 struct Resource {
   Resource() { detail::zero(description); }
@@ -16,45 +16,6 @@ struct Resource {
   /// How far the caller's pointer lies past the address that is bound.
   size_t offset = 0;
 };
-
-inline int channelCount(const cudaChannelFormatDesc &format) {
-  return (format.x != 0) + (format.y != 0) + (format.z != 0) + (format.w != 0);
-}
-
-inline size_t texelBytes(const cudaChannelFormatDesc &format) {
-  return static_cast<size_t>(format.x + format.y + format.z + format.w) / 8;
-}
-
-inline bool isInteger(const cudaChannelFormatDesc &format) {
-  return format.f == cudaChannelFormatKindSigned ||
-         format.f == cudaChannelFormatKindUnsigned;
-}
-
-inline bool isValid(const cudaChannelFormatDesc &format) {
-  const int bits = format.x;
-  const bool hasEqualChannels =
-      (format.y == bits && format.z == bits && format.w == bits) ||
-      ((format.y == bits || format.y == 0) && format.z == 0 && format.w == 0);
-  if (!hasEqualChannels)
-    return false;
-  if (bits == 16 || bits == 32)
-    return detail::isInteger(format) || format.f == cudaChannelFormatKindFloat;
-  return bits == 8 && detail::isInteger(format);
-}
-
-/// Whether memory of format `stored` may be read as `declared`.
-inline cudaError_t checkFit(const cudaChannelFormatDesc &declared,
-                            const cudaChannelFormatDesc &stored) {
-  if (!detail::isValid(declared) || !detail::isValid(stored))
-    return cudaErrorInvalidChannelDescriptor;
-  const bool widensHalf =
-      stored.f == cudaChannelFormatKindFloat && stored.x == 16;
-  return detail::channelCount(declared) == detail::channelCount(stored) &&
-                 declared.f == stored.f &&
-                 (declared.x == stored.x || widensHalf)
-             ? cudaSuccess
-             : cudaErrorInvalidValue;
-}
 
 /// Device memory from a caller's pointer on.
 struct Extent {
@@ -93,7 +54,7 @@ struct LinearRequest {
     if (const cudaError_t error =
             findExtent(context, pointer, offset, resource, extent))
       return error;
-    if (!detail::isValid(*format))
+    if (!detail::isValid(*format) || detail::isCompressed(*format))
       return cudaErrorInvalidChannelDescriptor;
 
     resource.description.resType = cudaResourceTypeLinear;
@@ -102,16 +63,19 @@ struct LinearRequest {
     // An object, unlike a reference, would read on into the next allocation.
     linear.sizeInBytes =
         resource.offset + (bytes < extent.bytesLeft ? bytes : extent.bytesLeft);
-    linear.desc = resource.format = *format;
-    return checkWidth(context,
-                      linear.sizeInBytes / detail::texelBytes(*format));
+    resource.format = *format;
+    linear.desc = detail::inLinearMemory(*format);
+    return checkWidth(context, linear.desc, linear.sizeInBytes);
   }
 
-  cudaError_t checkWidth(const Context &context, size_t texels) const {
+  static cudaError_t checkWidth(const Context &context,
+                                const cudaChannelFormatDesc &texel,
+                                size_t size) {
+    const size_t texels = size / detail::texelBytes(texel);
     const size_t widthOfAnyCard = static_cast<size_t>(1) << 27;
     size_t widest = widthOfAnyCard;
     if (texels > widest)
-      static_cast<void>(cudaDeviceGetTexture1DLinearMaxWidth(&widest, format,
+      static_cast<void>(cudaDeviceGetTexture1DLinearMaxWidth(&widest, &texel,
                                                              context.device));
     return texels > widest ? cudaErrorInvalidValue : cudaSuccess;
   }
@@ -139,11 +103,13 @@ struct PitchedRequest {
     resource.description.resType = cudaResourceTypePitch2D;
     auto &plane = resource.description.res.pitch2D;
     plane.devPtr = extent.start;
-    plane.desc = resource.format = *format;
+    resource.format = *format;
+    plane.desc = detail::inLinearMemory(*format);
     plane.width = width;
     plane.height = height;
     plane.pitchInBytes = padded;
-    return cudaSuccess;
+    return detail::isCompressed(*format) ? cudaErrorInvalidChannelDescriptor
+                                         : cudaSuccess;
   }
 };
 
@@ -165,6 +131,7 @@ struct ArrayRequest {
   const cudaChannelFormatDesc *format;
 
   cudaError_t describe(const Context &, Resource &resource) const {
+    const GuestScope scope;
     resource.description.resType = cudaResourceTypeArray;
     resource.description.res.array.array = const_cast<cudaArray_t>(array);
     return detail::readArrayFormat(array, format, resource);
@@ -175,6 +142,7 @@ struct SurfaceRequest {
   cudaArray_const_t array;
 
   cudaError_t describe(const Context &, Resource &resource) const {
+    const GuestScope scope;
     resource.description.resType = cudaResourceTypeArray;
     resource.description.res.array.array = const_cast<cudaArray_t>(array);
     cudaExtent extent;
@@ -192,6 +160,7 @@ struct MipmappedRequest {
   const cudaChannelFormatDesc *format;
 
   cudaError_t describe(const Context &, Resource &resource) const {
+    const GuestScope scope;
     resource.description.resType = cudaResourceTypeMipmappedArray;
     resource.description.res.mipmap.mipmap =
         const_cast<cudaMipmappedArray_t>(levels);
@@ -201,5 +170,4 @@ struct MipmappedRequest {
   }
 };
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL

@@ -3,10 +3,10 @@
 // handle and work queued after it the new one, on every stream.
 #pragma once
 
-#include "driver.cuh"
+#include "../threads.cuh"
+#include "guest_scope.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
 struct Symbol {
   const void *onHost;
@@ -34,16 +34,46 @@ inline cudaError_t storeToSymbol(Symbol &symbol, unsigned long long handle,
                                  cudaMemcpyHostToDevice, stream);
 }
 
+/// Whether the host waits at each write, which no stream capture minds.
+inline bool &protectsCaptures() {
+  static bool isSet = false;
+  return isSet;
+}
+
+#ifdef CUFETCH_PROTECT_CAPTURES
+static const bool hasAskedToProtectCaptures =
+    (detail::announce(protectsCaptures(), true), true);
+#endif
+
 class SlotWriter {
 public:
+  /// No earlier work has a use for a slot before its first write.
   cudaError_t write(void *context, SlotStore store, Symbol &symbol,
-                    unsigned long long handle) {
-    cudaError_t error = open();
-    if (!error)
-      error = followEarlierWork(context);
+                    unsigned long long handle, bool isFirst) {
+    const GuestScope scope(context);
+    if (const cudaError_t error = open())
+      return error;
+    const bool usesEvents = !isFirst && mayUseContextEvents();
+    const bool isQueued =
+        usesEvents && succeeds(driver().recordContextEvent(context, event_));
+    cudaError_t error = isQueued  ? cudaStreamWaitEvent(stream_, event_, 0)
+                        : isFirst ? cudaSuccess
+                                  : waitForEarlierWork(scope);
     if (!error)
       error = store(symbol, handle, stream_);
-    return error ? error : precedeLaterWork(context);
+    if (!error && isQueued)
+      error = cudaEventRecord(event_, stream_);
+    if (!error &&
+        !(isQueued && succeeds(driver().waitContextEvent(context, event_))))
+      error = cudaStreamSynchronize(stream_);
+    return error;
+  }
+
+  /// Whether a write has ended a capture since the last call.
+  bool takeLostCapture() {
+    const bool wasLost = hasEndedCapture_;
+    hasEndedCapture_ = false;
+    return wasLost;
   }
 
 private:
@@ -57,27 +87,34 @@ private:
                  : cudaEventCreateWithFlags(&event_, cudaEventDisableTiming);
   }
 
-  // Drivers before 12.5 have no context events, so there the host waits.
-  cudaError_t followEarlierWork(void *context) {
-    if (driver().recordContextEvent &&
-        driver().recordContextEvent(context, event_) == 0)
-      return cudaStreamWaitEvent(stream_, event_, 0);
-    return cudaDeviceSynchronize();
+  cudaError_t waitForEarlierWork(const GuestScope &scope) {
+    // Else each wait may map and unmap a page, which takes far longer.
+    if (!pageHolder_)
+      driver().allocateMemory(&pageHolder_, 1);
+    return scope.waitForDevice();
   }
 
-  cudaError_t precedeLaterWork(void *context) {
-    if (driver().waitContextEvent) {
-      if (const cudaError_t error = cudaEventRecord(event_, stream_))
-        return error;
-      if (driver().waitContextEvent(context, event_) == 0)
-        return cudaSuccess;
+  /// They came with driver 12.5, and end every capture in the context. The
+  /// driver tells of a capture beforehand only if its stream is a blocking one.
+  static bool mayUseContextEvents() {
+    int status = 0;
+    return driver().recordContextEvent && driver().waitContextEvent &&
+           !detail::observe(protectsCaptures()) &&
+           driver().isCapturing(cudaStreamLegacy, &status) == 0;
+  }
+
+  bool succeeds(int result) {
+    if (result == cudaErrorStreamCaptureUnsupported) {
+      hasEndedCapture_ = true;
+      detail::announce(protectsCaptures(), true);
     }
-    return cudaStreamSynchronize(stream_);
+    return result == 0;
   }
 
   cudaStream_t stream_ = nullptr;
   cudaEvent_t event_ = nullptr;
+  unsigned long long pageHolder_ = 0;
+  bool hasEndedCapture_ = false;
 };
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL

@@ -6,8 +6,7 @@
 #include "surface_types.cuh"
 #include "texture_types.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
 struct SlotDefaults {
   template <class Slot, class... Arguments>
@@ -22,7 +21,9 @@ template <class Member> __global__ void storeMember(unsigned long long handle) {
 }
 #endif
 
-} // namespace detail
+CUFETCH_END_DETAIL
+
+namespace cufetch {
 
 /// A static member of `Owner` that kernels read as `decltype(member)::slot()`.
 /// `Index` tells apart the members of one class.
@@ -30,12 +31,13 @@ template <class Slot, class Owner, int Index = 0>
 class MemberSlot : public Slot {
 public:
 #ifdef __CUDACC__
-  MemberSlot() { attach(); }
-  MemberSlot(int isNormalized) : MemberSlot() {
+  CUFETCH_LOCAL MemberSlot() { attach(); }
+  CUFETCH_LOCAL MemberSlot(int isNormalized) : MemberSlot() {
     detail::configure(*this, isNormalized);
   }
   template <class... Rest>
-  MemberSlot(int isNormalized, cudaTextureFilterMode filter, Rest... rest)
+  CUFETCH_LOCAL MemberSlot(int isNormalized, cudaTextureFilterMode filter,
+                           Rest... rest)
       : MemberSlot() {
     detail::configure(*this, isNormalized, filter, rest...);
   }
@@ -46,10 +48,10 @@ public:
   }
 
 private:
-  void attach() { detail::Untyped::of(&*this).storeWith(store); }
+  CUFETCH_LOCAL void attach() { detail::Untyped::of(&*this).storeWith(store); }
 
-  static cudaError_t store(detail::Symbol &, unsigned long long handle,
-                           cudaStream_t stream) {
+  CUFETCH_LOCAL static cudaError_t
+  store(detail::Symbol &, unsigned long long handle, cudaStream_t stream) {
     void *arguments[] = {&handle};
     void (*const kernel)(unsigned long long) = detail::storeMember<MemberSlot>;
     return cudaLaunchKernel(reinterpret_cast<const void *>(kernel), dim3(1),
@@ -59,9 +61,6 @@ private:
 };
 
 } // namespace cufetch
-
-#define CUFETCH_JOIN_EXPANDED(left, right) left##right
-#define CUFETCH_JOIN(left, right) CUFETCH_JOIN_EXPANDED(left, right)
 
 /// `CUFETCH_SLOT_DEFAULTS(slot, constructor arguments...)` stands after the
 /// slot, whose own constructor never runs on the host.

@@ -5,96 +5,78 @@
 
 #include "binding.cuh"
 
-namespace cufetch {
-namespace detail {
+CUFETCH_BEGIN_DETAIL
 
-/// The fields that a program reads and writes.
-struct Settings {
-  cudaTextureDesc sampler;
-  cudaChannelFormatDesc format;
-};
-
+/// The functions are virtual so that they run in the library that owns the
+/// variable, whichever calls them: only its CUDA runtime knows the slot, and
+/// only its toolkit the layouts. So keep their order, and add at the end.
+/// Failures are the caller's to report, in its own CUDA runtime.
 class State {
 public:
   /// `symbol` is the address of the program's variable.
   explicit State(const void *symbol) : symbol_(symbol) {
-    detail::zero(settings_);
-    for (cudaTextureAddressMode &mode : settings_.sampler.addressMode)
+    for (int &mode : settings_.addressMode)
       mode = cudaAddressModeClamp;
   }
 
-  const void *symbol() const { return symbol_; }
-
-  /// A slot has no constructor on the host, so each use that knows the
+  /// Under clang a slot starts as zeros on the host, so each use that knows the
   /// variable's type passes it on. Only the first call counts.
-  void declare(cudaChannelFormatDesc (*defaultFormat)(),
-               cudaTextureReadMode mode, bool isSurface) {
+  virtual void declare(const VariableType &type) {
+    if (detail::observe(isDeclared_))
+      return;
     const Lock lock(mutex_);
     if (isDeclared_)
       return;
-    isDeclared_ = true;
-    isSurface_ = isSurface;
-    settings_.format = defaultFormat();
-    settings_.sampler.readMode = mode;
+    type_ = type;
+    if (settings_.format.x == 0)
+      settings_.format = type.defaultFormat();
+    detail::announce(isDeclared_, true);
+  }
+
+  virtual bool isAt(const void *symbol, bool asSurface) const {
+    return symbol == symbol_ &&
+           (!detail::observe(isDeclared_) || asSurface == type_.isSurface);
   }
 
   /// Null for a texture that kernels receive as a parameter.
-  void storeWith(SlotStore store) {
+  virtual void storeWith(SlotStore store) {
     const Lock lock(mutex_);
     store_ = store;
   }
 
   /// `position` is a field's offset in `Settings`.
-  template <class Value> Value read(size_t position) {
+  virtual void read(size_t position, void *value, size_t size) {
     const Lock lock(mutex_);
-    return field<Value>(position);
+    std::memcpy(value, field(position), size);
   }
 
-  template <class Value> void write(size_t position, Value value) {
+  virtual cudaError_t write(size_t position, const void *value, size_t size) {
     const Lock lock(mutex_);
-    Value &stored = field<Value>(position);
-    if (std::memcmp(static_cast<const void *>(&stored),
-                    static_cast<const void *>(&value), sizeof value) == 0)
-      return;
-    stored = value;
+    if (std::memcmp(field(position), value, size) == 0)
+      return cudaSuccess;
+    std::memcpy(field(position), value, size);
     if (position >= offsetof(Settings, format))
-      return;
+      return cudaSuccess;
     ++revision_;
     // No code of ours runs at the launch of a kernel that reads a slot.
+    cudaError_t result = cudaSuccess;
     if (store_)
       for (Binding *binding : bindings_)
-        republish(*binding);
+        if (const cudaError_t error = republish(*binding))
+          result = error;
+    return result;
   }
 
   /// The format matters only at a bind, so writes to it need not be seen.
-  cudaChannelFormatDesc *format() { return &settings_.format; }
+  virtual cudaChannelFormatDesc *format() { return &settings_.format; }
 
-  template <class Request> cudaError_t bind(const Request &request) {
-    Context *context = nullptr;
-    if (const cudaError_t error = ContextRegistry::instance().current(context))
-      return error;
-    const Lock lock(mutex_);
-    Resource resource;
-    cudaError_t error = isDeclared_ ? request.describe(*context, resource)
-                                    : cudaErrorInvalidTexture;
-    if (!error && !isSurface_)
-      error = detail::checkFit(settings_.format, resource.format);
-    if (error)
-      return cudaPeekAtLastError() == error ? error : detail::refuse(error);
+  virtual cudaError_t bind(const LinearRequest &to) { return bindAny(to); }
+  virtual cudaError_t bind(const PitchedRequest &to) { return bindAny(to); }
+  virtual cudaError_t bind(const ArrayRequest &to) { return bindAny(to); }
+  virtual cudaError_t bind(const MipmappedRequest &to) { return bindAny(to); }
+  virtual cudaError_t bind(const SurfaceRequest &to) { return bindAny(to); }
 
-    Binding &binding = bindingIn(*context);
-    const Lock contextLock(binding.context().mutex);
-    error = binding.context().objects.sweepAfter(ObjectPool::sweepInterval,
-                                                 context->handle);
-    if (!error)
-      error = binding.bind(resource, settings_.sampler);
-    if (error)
-      return error;
-    binding.revision = revision_;
-    return store_ ? binding.publish(store_, symbol_) : cudaSuccess;
-  }
-
-  cudaError_t unbind() {
+  virtual cudaError_t unbind() {
     Context *context = nullptr;
     if (const cudaError_t error = ContextRegistry::instance().current(context))
       return error;
@@ -103,122 +85,100 @@ public:
     return cudaSuccess;
   }
 
-  cudaError_t alignmentOffset(size_t *offset) {
+  virtual cudaError_t alignmentOffset(size_t *offset) {
     Context *context = nullptr;
     if (const cudaError_t error = ContextRegistry::instance().current(context))
       return error;
     const Lock lock(mutex_);
     const Binding &binding = bindingIn(*context);
     if (!binding.hasOffset())
-      return detail::refuse(cudaErrorInvalidTextureBinding);
+      return cudaErrorInvalidTextureBinding;
     if (!offset)
-      return detail::refuse(cudaErrorInvalidValue);
+      return cudaErrorInvalidValue;
     *offset = binding.offset();
     return cudaSuccess;
   }
 
   /// The handle for a launch.
-  unsigned long long object() {
+  virtual cudaError_t lend(unsigned long long &handle) {
     Context *context = nullptr;
-    if (ContextRegistry::instance().current(context))
-      return 0;
+    if (const cudaError_t error = ContextRegistry::instance().current(context))
+      return error;
     const Lock lock(mutex_);
     Binding &binding = bindingIn(*context);
-    const Lock contextLock(binding.context().mutex);
-    return refresh(binding) ? 0 : binding.lend(settings_.sampler);
+    const Lock contextLock(context->mutex);
+    refresh(binding);
+    return binding.lend(handle);
   }
 
+protected:
+  ~State() = default;
+
 private:
-  template <class Value> Value &field(size_t position) {
-    void *address = reinterpret_cast<char *>(&settings_) + position;
-    return *static_cast<Value *>(address);
+  void *field(size_t position) {
+    return reinterpret_cast<char *>(&settings_) + position;
+  }
+
+  template <class Request> cudaError_t bindAny(const Request &request) {
+    Context *context = nullptr;
+    if (const cudaError_t error = ContextRegistry::instance().current(context))
+      return error;
+    const Lock lock(mutex_);
+    Resource resource;
+    cudaError_t error = isDeclared_ ? request.describe(*context, resource)
+                                    : cudaErrorInvalidTexture;
+    if (!error && !type_.isSurface)
+      error = detail::checkFit(settings_.format, resource.format);
+    if (error)
+      return error;
+
+    Binding &binding = bindingIn(*context);
+    const Lock contextLock(context->mutex);
+    error = binding.bind(resource, settings_, type_);
+    if (error)
+      return error;
+    binding.revision = revision_;
+    return store_ ? binding.publish(store_, symbol_) : cudaSuccess;
   }
 
   Binding &bindingIn(Context &context) {
-    // Each shared library may have a registry of its own, so compare the ids.
     for (Binding *binding : bindings_)
       if (binding->context().handle == context.handle) {
-        if (binding->context().id != context.id)
-          *binding = Binding(context, isSurface_);
+        if (&binding->context() != &context)
+          *binding = Binding(context);
         return *binding;
       }
-    return *bindings_.add(new Binding(context, isSurface_));
+    return *bindings_.add(new Binding(context));
   }
 
   cudaError_t refresh(Binding &binding) {
     if (binding.revision == revision_)
       return cudaSuccess;
-    // A sweep would break a stream capture, so leave it to a bind if one comes.
-    Context &context = binding.context();
-    cudaError_t error = context.objects.sweepAfter(
-        4 * ObjectPool::sweepInterval, context.handle);
-    if (!error)
-      error = binding.resample(settings_.sampler);
+    const cudaError_t error = binding.resample(settings_, type_);
     if (!error)
       binding.revision = revision_;
     return error;
   }
 
-  void republish(Binding &binding) {
+  cudaError_t republish(Binding &binding) {
     Context &context = binding.context();
     const Lock contextLock(context.mutex);
-    if (!binding.isBound() || context.isGone || !context.isAlive() ||
-        driver().pushContext(context.handle) != 0)
-      return;
-    // A failure here is that of a runtime call, so cudaGetLastError has it.
-    if (refresh(binding) == cudaSuccess)
-      static_cast<void>(binding.publish(store_, symbol_));
-    void *popped = nullptr;
-    driver().popContext(&popped);
+    if (!binding.isBound() || context.isGone || !context.isAlive())
+      return cudaSuccess;
+    const cudaError_t refreshed = refresh(binding);
+    const cudaError_t published = binding.publish(store_, symbol_);
+    return refreshed ? refreshed : published;
   }
 
   const void *symbol_;
   /// Taken before any context's mutex.
   Mutex mutex_;
-  Settings settings_;
+  Settings settings_ = Settings();
   unsigned long long revision_ = 0;
-  bool isDeclared_ = false, isSurface_ = false;
+  bool isDeclared_ = false;
+  VariableType type_ = VariableType();
   SlotStore store_ = storeToSymbol;
   List<Binding *> bindings_;
 };
 
-/// The storage of a texture variable. A `__constant__` variable has one copy on
-/// the host and one on each device, and they hold different things.
-union Cell {
-  unsigned long long deviceHandle;
-  State *hostState;
-};
-
-class StateRegistry {
-public:
-  static StateRegistry &instance() {
-    static StateRegistry *const registry = new StateRegistry();
-    return *registry;
-  }
-
-  /// The state of the variable at `address`, which starts with a `Cell`.
-  State &of(const void *address) {
-    const Lock lock(mutex_);
-    State *&state = static_cast<Cell *>(const_cast<void *>(address))->hostState;
-    if (!state) {
-      state = new State(address);
-      states_.add(state);
-    }
-    return *state;
-  }
-
-  bool knows(const void *address) {
-    const Lock lock(mutex_);
-    for (const State *state : states_)
-      if (state->symbol() == address)
-        return true;
-    return false;
-  }
-
-private:
-  Mutex mutex_;
-  List<State *> states_;
-};
-
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL

@@ -8,7 +8,7 @@ namespace cufetch {
 
 struct SurfaceReference {
   union {
-    detail::Cell cell_;
+    mutable detail::Cell cell_;
     detail::FormatField<detail::Untyped> channelDesc;
   };
 
@@ -16,27 +16,37 @@ struct SurfaceReference {
   SurfaceReference &operator=(const SurfaceReference &) = delete;
 
 protected:
+  CUFETCH_LOCAL
   __host__ __device__ constexpr explicit SurfaceReference(detail::Cell cell)
       : cell_(cell) {}
 };
 
-namespace detail {
+} // namespace cufetch
+
+CUFETCH_BEGIN_DETAIL
+
 inline void configure(SurfaceReference &) {}
 inline void configure(SurfaceReference &reference,
                       const cudaChannelFormatDesc &format) {
   reference.channelDesc = format;
 }
-} // namespace detail
+
+CUFETCH_END_DETAIL
+
+namespace cufetch {
 
 template <class Texel, int Shape = 1>
-struct Surface : detail::TypedReference<
-                     Surface<Texel, Shape>, SurfaceReference,
-                     detail::Typed<Texel, cudaReadModeElementType, true>> {
+struct Surface
+    : detail::TypedReference<
+          Surface<Texel, Shape>, SurfaceReference,
+          detail::Typed<Texel, Shape, cudaReadModeElementType, true>> {
+  CUFETCH_LOCAL
   Surface(cudaChannelFormatDesc format = cudaCreateChannelDesc<Texel>()) {
     detail::configure(*this, format);
   }
 
 protected:
+  CUFETCH_LOCAL
   __host__ __device__ constexpr explicit Surface(detail::Cell cell)
       : Surface::TypedReference(cell) {}
 };
@@ -44,6 +54,7 @@ protected:
 template <class Texel, int Shape = 1>
 struct SurfaceSlot
     : detail::SlotForm<SurfaceSlot<Texel, Shape>, Surface<Texel, Shape>> {
+  CUFETCH_LOCAL SurfaceSlot() = default;
   using SurfaceSlot::SlotForm::SlotForm;
 };
 

@@ -14,12 +14,13 @@ private:
   using Field = detail::Field<detail::Untyped, Value, Position>;
 
 public:
-#define CUFETCH_POSITION(name) offsetof(detail::Settings, sampler.name)
+#define CUFETCH_POSITION(name) offsetof(detail::Settings, name)
   union {
-    detail::Cell cell_;
-    Field<int, CUFETCH_POSITION(normalizedCoords)> normalized;
+    /// Mutable, or kernels would take a `const` slot for its first value.
+    mutable detail::Cell cell_;
+    Field<int, CUFETCH_POSITION(normalized)> normalized;
     Field<cudaTextureFilterMode, CUFETCH_POSITION(filterMode)> filterMode;
-    detail::AddressModes<detail::Untyped> addressMode;
+    detail::AddressModes addressMode;
     detail::FormatField<detail::Untyped> channelDesc;
     Field<int, CUFETCH_POSITION(sRGB)> sRGB;
     Field<unsigned, CUFETCH_POSITION(maxAnisotropy)> maxAnisotropy;
@@ -37,11 +38,15 @@ public:
   TextureReference &operator=(const TextureReference &) = delete;
 
 protected:
+  CUFETCH_LOCAL
   __host__ __device__ constexpr explicit TextureReference(detail::Cell cell)
       : cell_(cell) {}
 };
 
-namespace detail {
+} // namespace cufetch
+
+CUFETCH_BEGIN_DETAIL
+
 inline void configure(TextureReference &reference, int normalized = 0,
                       cudaTextureFilterMode filter = cudaFilterModePoint,
                       cudaTextureAddressMode address = cudaAddressModeClamp) {
@@ -58,7 +63,10 @@ inline void configure(TextureReference &reference, int normalized,
   detail::configure(reference, normalized, filter, address);
   reference.channelDesc = format;
 }
-} // namespace detail
+
+CUFETCH_END_DETAIL
+
+namespace cufetch {
 
 /// A texture that lives on the host, with static storage. Kernels take
 /// `object()` as a parameter.
@@ -66,19 +74,21 @@ template <class Texel, int Shape = cudaTextureType1D,
           cudaTextureReadMode Mode = cudaReadModeElementType>
 struct Texture
     : detail::TypedReference<Texture<Texel, Shape, Mode>, TextureReference,
-                             detail::Typed<Texel, Mode, false>> {
-  Texture(int isNormalized = 0,
-          cudaTextureFilterMode filter = cudaFilterModePoint,
-          cudaTextureAddressMode address = cudaAddressModeClamp)
+                             detail::Typed<Texel, Shape, Mode, false>> {
+  CUFETCH_LOCAL Texture(int isNormalized = 0,
+                        cudaTextureFilterMode filter = cudaFilterModePoint,
+                        cudaTextureAddressMode address = cudaAddressModeClamp)
       : Texture(isNormalized, filter, address, cudaCreateChannelDesc<Texel>()) {
   }
 
-  Texture(int isNormalized, cudaTextureFilterMode filter,
-          cudaTextureAddressMode address, cudaChannelFormatDesc format) {
+  CUFETCH_LOCAL Texture(int isNormalized, cudaTextureFilterMode filter,
+                        cudaTextureAddressMode address,
+                        cudaChannelFormatDesc format) {
     detail::configure(*this, isNormalized, filter, address, format);
   }
 
 protected:
+  CUFETCH_LOCAL
   __host__ __device__ constexpr explicit Texture(detail::Cell cell)
       : Texture::TypedReference(cell) {}
 };
@@ -88,6 +98,7 @@ template <class Texel, int Shape = cudaTextureType1D,
           cudaTextureReadMode Mode = cudaReadModeElementType>
 struct TextureSlot : detail::SlotForm<TextureSlot<Texel, Shape, Mode>,
                                       Texture<Texel, Shape, Mode>> {
+  CUFETCH_LOCAL TextureSlot() = default;
   using TextureSlot::SlotForm::SlotForm;
 };
 

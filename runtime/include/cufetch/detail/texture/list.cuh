@@ -1,32 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// A lock and a list. <mutex> and <vector> would break old programs that say
-// `using namespace std` and have a `mutex`, a `vector` or a `ratio`.
+// <vector> would break old programs that say `using namespace std` and have a
+// `vector` of their own.
 #pragma once
 
 #include "system.cuh"
 
-namespace cufetch {
-namespace detail {
-
-/// Waiters spin, as they do in CUDA's own calls.
-class Mutex {
-  friend class Lock;
-  std::atomic<bool> isHeld_{false};
-};
-
-class Lock {
-public:
-  explicit Lock(Mutex &taken) : isHeld_(taken.isHeld_) {
-    while (isHeld_.exchange(true, std::memory_order_acquire))
-      while (isHeld_.load(std::memory_order_relaxed)) {
-      }
-  }
-  Lock(const Lock &) = delete;
-  ~Lock() { isHeld_.store(false, std::memory_order_release); }
-
-private:
-  std::atomic<bool> &isHeld_;
-};
+CUFETCH_BEGIN_DETAIL
 
 template <class Item> class List {
 public:
@@ -62,12 +41,10 @@ public:
 
   /// The last item takes its place.
   void removeAt(size_t index) { items_[index] = items_[--size_]; }
-  void clear() { size_ = 0; }
 
 private:
   Item *items_ = nullptr;
   size_t size_ = 0, capacity_ = 0;
 };
 
-} // namespace detail
-} // namespace cufetch
+CUFETCH_END_DETAIL
