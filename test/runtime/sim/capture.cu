@@ -3,7 +3,8 @@
 // ones.
 //
 // clang-format off
-// DEFINE: %{all} = for test in control first first-blocking new-thread many blocking-stream unseen-capture; do %t $test || exit 1; done
+// DEFINE: %{all} = for test in control first first-blocking new-thread many many-ranges graph \
+// DEFINE:   blocking-stream unseen-capture unseen-by-thread; do %t $test || exit 1; done
 // RUN: cufetch-sim %s -o %t && %{all}
 // RUN: env CUFETCH_SIM_DRIVER=11080 %t protected
 // RUN: cufetch-sim -DCUFETCH_PROTECT_CAPTURES %s -o %t && %t protected
@@ -112,6 +113,33 @@ static void sweepsMany() {
   EXPECT(toHost(out, 1) == Ints{7 * cellInts});
 }
 
+static void sweepsManyRanges() {
+  SUCCEED(during([] {
+    for (int index = 0; index < cellCount; ++index)
+      SUCCEED(cufetch::TextureRange<int>(cell(index), 1).status());
+  }));
+}
+
+// A graph keeps a parameter's object, and reads a slot anew at each launch.
+static void launchesAGraph() {
+  cudaStream_t stream = nullptr;
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t runnable = nullptr;
+  SUCCEED(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  SUCCEED(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  SUCCEED(bindCell(line, 9));
+  readLine<<<1, 1, 0, stream>>>(line.object(), out);
+  readSlot<<<1, 1, 0, stream>>>(out + 1);
+  SUCCEED(cudaStreamEndCapture(stream, &graph));
+  SUCCEED(cudaGraphInstantiateWithFlags(&runnable, graph, 0));
+  for (int index = 0; index < cellCount; index += 2) {
+    SUCCEED(bindCell(slot, index));
+    SUCCEED(cudaGraphLaunch(runnable, stream));
+    SUCCEED(bindCell(slot, index + 1));
+    EXPECT(toHost(out, 2) == Ints{9 * cellInts, index * cellInts});
+  }
+}
+
 static void rebindsSlot(unsigned flags) {
   cudaStream_t stream = nullptr;
   SUCCEED(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
@@ -128,12 +156,16 @@ static void rebindsSlot(unsigned flags) {
   EXPECT(toHost(out + 1, 1) == Ints{3 * cellInts});
 }
 
-static void reportsAnUnseenCapture() {
+static void failsLoudly() {
+  EXPECT(bindCell(slot, 2) == cudaErrorStreamCaptureUnsupported);
+  EXPECT(cudaGetLastError() != cudaSuccess);
+}
+
+static void reportsAnUnseenCapture(void (*rebind)(),
+                                   cudaStreamCaptureMode mode) {
   SUCCEED(bindCell(slot, 1));
-  EXPECT(during([] {
-           EXPECT(bindCell(slot, 2) == cudaErrorStreamCaptureUnsupported);
-           EXPECT(cudaGetLastError() != cudaSuccess);
-         }) == cudaErrorStreamCaptureInvalidated);
+  EXPECT(during(rebind, cudaStreamNonBlocking, mode) ==
+         cudaErrorStreamCaptureInvalidated);
   expectCell(2);
   // It happens once.
   rebindsSlot(cudaStreamNonBlocking);
@@ -156,12 +188,19 @@ int main(int, char **words) {
     servesANewThread();
   else if (test == "many")
     sweepsMany();
+  else if (test == "many-ranges")
+    sweepsManyRanges();
+  else if (test == "graph")
+    launchesAGraph();
   else if (test == "blocking-stream")
     rebindsSlot(cudaStreamDefault);
   else if (test == "protected")
     rebindsSlot(cudaStreamNonBlocking);
   else if (test == "unseen-capture")
-    reportsAnUnseenCapture();
+    reportsAnUnseenCapture(failsLoudly, cudaStreamCaptureModeGlobal);
+  else if (test == "unseen-by-thread")
+    reportsAnUnseenCapture([] { std::thread(failsLoudly).join(); },
+                           cudaStreamCaptureModeThreadLocal);
   else
     return 2;
 }

@@ -11,6 +11,10 @@
 // RUN: %{stops} destroyed 2>&1 | FileCheck %s --check-prefix=PLACE
 // RUN: %{stops} reset %{saying}='an object that was destroyed'
 // RUN: %{stops} freed %{saying}='a fetch from memory that was freed'
+// RUN: %{stops} freed-in-order %{saying}='a fetch from memory that was freed'
+// RUN: %t freed-after %{saying}='read 2'
+// RUN: %{stops} beside-capture %{saying}='the default stream was used while'
+// RUN: %{stops} copy-in-capture %{saying}='only kernels are modelled'
 // RUN: %{stops} host %{saying}='memory that CUDA did not allocate'
 // RUN: %{stops} overrun %{saying}='byte 4, past the end of an allocation of 4'
 // RUN: %{stops} other-device %{saying}='through an object of device 0'
@@ -72,6 +76,13 @@ template <class Source> static cudaTextureObject_t textureOn(Source source) {
   return object;
 }
 
+static cudaStream_t beginCapture() {
+  cudaStream_t stream = nullptr;
+  SUCCEED(cudaStreamCreate(&stream));
+  SUCCEED(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  return stream;
+}
+
 static void misuseLine(const std::string &mistake) {
   alignas(512) static float onHost[2];
   float *memory = toDevice<float>({1, 2});
@@ -86,6 +97,12 @@ static void misuseLine(const std::string &mistake) {
     line = textureOn(toArray({1, 2}));
   if (mistake == "freed")
     cudaFree(memory);
+  if (mistake == "freed-in-order")
+    cudaFreeAsync(memory, nullptr);
+  if (mistake == "beside-capture")
+    beginCapture();
+  if (mistake == "copy-in-capture")
+    cudaMemcpyAsync(memory, memory + 1, 4, cudaMemcpyDefault, beginCapture());
   if (mistake == "reset")
     cudaDeviceReset();
   if (mistake == "other-device" || mistake == "other-memory")
@@ -95,6 +112,8 @@ static void misuseLine(const std::string &mistake) {
   readLine<<<1, 1>>>(line);
   if (mistake == "destroyed")
     cudaDestroyTextureObject(line);
+  if (mistake == "freed-after")
+    cudaFreeAsync(memory, nullptr);
 }
 
 static void misuseArray(const std::string &mistake) {

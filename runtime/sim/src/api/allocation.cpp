@@ -4,6 +4,7 @@
 #include "../hardware.h"
 #include "../machine.h"
 #include "../memory.h"
+#include "../stop.h"
 
 #include <algorithm>
 
@@ -11,13 +12,26 @@ using namespace cufetch::sim;
 
 namespace {
 
+cudaError_t allocateOn(Device &device, MemoryKind kind, void **pointer,
+                       size_t size) {
+  if (!pointer)
+    return cudaErrorInvalidValue;
+  *pointer = size ? allocate(size, kind, device.index) : nullptr;
+  return *pointer || !size ? cudaSuccess : cudaErrorMemoryAllocation;
+}
+
 cudaError_t allocateAs(MemoryKind kind, void **pointer, size_t size) {
-  return unsafeCall([&](Device &device) {
-    if (!pointer)
-      return cudaErrorInvalidValue;
-    *pointer = size ? allocate(size, kind, device.index) : nullptr;
-    return *pointer || !size ? cudaSuccess : cudaErrorMemoryAllocation;
-  });
+  return unsafeCall(
+      [&](Device &device) { return allocateOn(device, kind, pointer, size); });
+}
+
+const Allocation *findStartingAt(const void *pointer,
+                                 std::initializer_list<MemoryKind> kinds) {
+  const Allocation *found = findAllocation(pointer);
+  return found && found->start == pointer &&
+                 std::count(kinds.begin(), kinds.end(), found->kind)
+             ? found
+             : nullptr;
 }
 
 /// Waits for the device first, as a GPU's driver does.
@@ -26,9 +40,8 @@ cudaError_t releaseAs(std::initializer_list<MemoryKind> kinds, void *pointer,
   return unsafeCall([&](Device &) {
     if (!pointer)
       return cudaSuccess;
-    const Allocation *found = findAllocation(pointer);
-    if (!found || found->start != pointer ||
-        !std::count(kinds.begin(), kinds.end(), found->kind))
+    const Allocation *found = findStartingAt(pointer, kinds);
+    if (!found)
       return refusal;
     if (const cudaError_t error = findDevice(found->device)->synchronize())
       return error;
@@ -77,6 +90,28 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr *pitchedDevPtr, cudaExtent extent) {
 
 cudaError_t cudaFree(void *devPtr) {
   return releaseAs({MemoryKind::Device, MemoryKind::Managed}, devPtr);
+}
+
+cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t handle) {
+  return streamCall(handle, [&](Device &device, Stream &stream) {
+    // This stops the program if the stream captures.
+    device.submit(stream, nullptr);
+    return allocateOn(device, MemoryKind::Device, devPtr, size);
+  });
+}
+
+cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t handle) {
+  return streamCall(handle, [&](Device &device, Stream &stream) {
+    if (!findStartingAt(devPtr, {MemoryKind::Device}))
+      return devPtr ? cudaErrorInvalidValue : cudaSuccess;
+    device.submit(stream, [devPtr] {
+      const Allocation *found = findStartingAt(devPtr, {MemoryKind::Device});
+      if (!found)
+        stop("cudaFreeAsync of memory that was freed before its turn");
+      release(*found);
+    });
+    return cudaSuccess;
+  });
 }
 
 cudaError_t cudaFreeHost(void *ptr) {

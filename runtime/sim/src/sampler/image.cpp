@@ -3,6 +3,7 @@
 #include "../memory.h"
 #include "../stop.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace cufetch::sim {
@@ -22,7 +23,8 @@ Image::Image(const Object &texture, int level) : texture_(texture) {
   } else {
     start_ = static_cast<const char *>(resource.linear.devPtr);
     pitch_ = resource.linear.sizeInBytes;
-    sizes_ = {int(pitch_ / texture.format.texelBytes()), 1, 1};
+    // A GPU reads the first texel of a range too short to hold one.
+    sizes_ = {std::max(int(pitch_ / texture.format.texelBytes()), 1), 1, 1};
   }
 }
 
