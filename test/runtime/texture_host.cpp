@@ -25,6 +25,14 @@ CUFETCH_SLOT_DEFAULTS(configured, 1, cudaFilterModeLinear,
 static cufetch::TextureSlot<short2> untouched;
 static cufetch::Surface<void, 2> canvas;
 
+static_assert(sizeof plain.addressMode == 3 * sizeof(cudaTextureAddressMode) &&
+                  sizeof plain.addressMode[0] ==
+                      sizeof(cudaTextureAddressMode) &&
+                  sizeof plain.normalized == sizeof(int) &&
+                  sizeof slot.channelDesc == sizeof(cudaChannelFormatDesc) &&
+                  sizeof slot.channelDesc.x == sizeof(int),
+              "a field has the size that it had");
+
 enum Interpolation { nearest, bilinear };
 enum class Edge { wrap, clamp };
 
@@ -47,6 +55,14 @@ static bool selects() {
   }
 }
 
+static bool keepsAxesApart() {
+  for (int axis = 0; axis < 9; ++axis)
+    untouched.addressMode[axis] = cudaTextureAddressMode(3 - axis % 4);
+  return untouched.addressMode[0] == cudaAddressModeBorder &&
+         untouched.addressMode[1] == cudaAddressModeMirror &&
+         untouched.addressMode[2] == cudaAddressModeClamp && !untouched.sRGB;
+}
+
 static bool findsOnlyItsOwnKind() {
   const cufetch::TextureReference *found = nullptr;
   const void *const texture = &plain, *const surface = &canvas;
@@ -67,6 +83,7 @@ int main() {
       static_cast<double>(configured.normalized) == 1,
       countsAsANumberDoes(),
       selects(),
+      keepsAxesApart(),
       findsOnlyItsOwnKind(),
       plain.addressMode[0] == cudaAddressModeClamp,
       plain.addressMode[1] == cudaAddressModeWrap,

@@ -29,5 +29,13 @@ constexpr int gridWidth = 2147483647;
 constexpr int gridHeight = 65535;
 constexpr int sharedBytes = 49152;
 constexpr int sharedBytesOnRequest = 232448;
+/// What each block takes beside its own shared memory.
+constexpr int reservedSharedBytes = 1024;
+
+constexpr int warpThreads = 32;
+/// Of one multiprocessor.
+constexpr int residentBlocks = 32;
+constexpr int residentThreads = 2048;
+constexpr int residentSharedBytes = sharedBytesOnRequest + reservedSharedBytes;
 
 } // namespace cufetch::sim::hardware

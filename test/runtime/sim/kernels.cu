@@ -225,6 +225,25 @@ static void failure() {
   EXPECT(cudaMalloc(&memory, 4) == cudaErrorLaunchFailure);
 }
 
+__global__ void __launch_bounds__(256) bounded() {}
+
+static void occupancy() {
+  cudaFuncAttributes attributes;
+  SUCCEED(cudaFuncGetAttributes(&attributes, bounded));
+  EXPECT(attributes.maxThreadsPerBlock == 256);
+  const auto blocksOf = [](int threads, size_t sharedBytes) {
+    int blocks = -1;
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, bounded, threads,
+                                                  sharedBytes);
+    return blocks;
+  };
+  EXPECT(Ints{blocksOf(1, 0), blocksOf(200, 0), blocksOf(32, 40000),
+              blocksOf(32, 50000)} == Ints{32, 9, 5, 0});
+  int grid = 0, block = 0;
+  SUCCEED(cudaOccupancyMaxPotentialBlockSize(&grid, &block, bounded));
+  EXPECT(block == 256);
+}
+
 int main() {
   barriers();
   arguments();
@@ -232,6 +251,7 @@ int main() {
   arithmetic();
   copies();
   normalizedKinds();
+  occupancy();
   failure();
   // CHECK: done
   std::puts("done");

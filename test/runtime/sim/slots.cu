@@ -1,4 +1,5 @@
-// Slots that are `const`, in global memory, or given impossible settings.
+// Slots that are `const`, in global memory, read through their object, or given
+// impossible settings.
 //
 // RUN: cufetch-sim %s -o %t && %t
 // RUN: %nvcc %s -o %t.gpu
@@ -13,7 +14,7 @@ __device__ cufetch::TextureSlot<int> global;
 
 __global__ void read(int *out) {
   out[0] = tex1Dfetch(constant, 0);
-  out[1] = tex1Dfetch(global, 0);
+  out[1] = tex1Dfetch<int>(global.object(), 0);
 }
 
 int main() {

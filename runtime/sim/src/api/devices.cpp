@@ -22,7 +22,7 @@ cudaDeviceProp describeDevice(int index) {
   card.major = 9;
   card.pciBusID = index;
   card.multiProcessorCount = 2;
-  card.warpSize = 32;
+  card.warpSize = warpThreads;
   card.totalGlobalMem = memoryBytes;
   card.totalConstMem = 65536;
   card.memPitch = gridWidth;
@@ -31,10 +31,10 @@ cudaDeviceProp describeDevice(int index) {
   card.regsPerBlock = card.regsPerMultiprocessor = 65536;
   card.sharedMemPerBlock = sharedBytes;
   card.sharedMemPerBlockOptin = sharedBytesOnRequest;
-  card.sharedMemPerMultiprocessor = sharedBytesOnRequest + 1024;
+  card.sharedMemPerMultiprocessor = residentSharedBytes;
   card.maxThreadsPerBlock = blockThreads;
-  card.maxThreadsPerMultiProcessor = 2 * blockThreads;
-  card.maxBlocksPerMultiProcessor = 32;
+  card.maxThreadsPerMultiProcessor = residentThreads;
+  card.maxBlocksPerMultiProcessor = residentBlocks;
   card.asyncEngineCount = 3;
   card.concurrentKernels = card.canMapHostMemory = card.unifiedAddressing =
       card.managedMemory = 1;

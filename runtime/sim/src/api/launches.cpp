@@ -7,6 +7,7 @@
 #include "../machine.h"
 #include "../stop.h"
 
+#include <algorithm>
 #include <cstring>
 
 using namespace cufetch::sim;
@@ -51,6 +52,16 @@ bool isWithin(dim3 size, unsigned width, unsigned height, unsigned depth) {
          size.z <= depth;
 }
 
+size_t &sharedLimitOf(const KernelEntry &kernel) {
+  return lasting<SharedLimits>()
+      .try_emplace(&kernel, hardware::sharedBytes)
+      .first->second;
+}
+
+uint64_t mostThreadsOf(const KernelEntry &kernel) {
+  return kernel.mostThreads ? kernel.mostThreads : hardware::blockThreads;
+}
+
 cudaError_t check(const Launch &launch) {
   using namespace hardware;
   const dim3 block = launch.block;
@@ -61,10 +72,8 @@ cudaError_t check(const Launch &launch) {
     return CUDART_VERSION >= 13000 ? cudaErrorInvalidValue
                                    : cudaErrorInvalidConfiguration;
   const KernelEntry *kernel = launch.kernel;
-  const size_t sharedLimit =
-      lasting<SharedLimits>().try_emplace(kernel, sharedBytes).first->second;
-  return launch.sharedBytes > sharedLimit ||
-                 (kernel->mostThreads && threads > kernel->mostThreads) ||
+  return launch.sharedBytes > sharedLimitOf(*kernel) ||
+                 threads > mostThreadsOf(*kernel) ||
                  (kernel->parameterCount && !launch.arguments)
              ? cudaErrorInvalidValue
              : cudaSuccess;
@@ -138,7 +147,41 @@ cudaError_t cudaFuncSetAttribute(const void *func, cudaFuncAttribute attr,
       return cudaSuccess;
     if (value < 0 || value > hardware::sharedBytesOnRequest)
       return cudaErrorInvalidValue;
-    lasting<SharedLimits>()[&kernel] = value;
+    sharedLimitOf(kernel) = value;
     return cudaSuccess;
   });
+}
+
+// A simulated kernel has no registers, and its static memory is not counted.
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attr, const void *func) {
+  return kernelCall(func, [&](const KernelEntry &kernel) {
+    cudaFuncAttributes seen = {};
+    seen.maxThreadsPerBlock = static_cast<int>(mostThreadsOf(kernel));
+    seen.maxDynamicSharedSizeBytes = static_cast<int>(sharedLimitOf(kernel));
+    return answer(attr, seen);
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+    int *numBlocks, const void *func, int blockSize, size_t dynamicSMemSize,
+    unsigned) {
+  using namespace hardware;
+  return kernelCall(func, [&](const KernelEntry &kernel) {
+    if (blockSize <= 0)
+      return cudaErrorInvalidValue;
+    if (uint64_t(blockSize) > mostThreadsOf(kernel) ||
+        dynamicSMemSize > sharedLimitOf(kernel))
+      return answer(numBlocks, 0);
+    const int warps = (blockSize + warpThreads - 1) / warpThreads;
+    const int bytes = static_cast<int>(dynamicSMemSize) + reservedSharedBytes;
+    return answer(numBlocks, std::min({residentBlocks,
+                                       residentThreads / warpThreads / warps,
+                                       residentSharedBytes / bytes}));
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+    int *numBlocks, const void *func, int blockSize, size_t dynamicSMemSize) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+      numBlocks, func, blockSize, dynamicSMemSize, cudaOccupancyDefault);
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The public fields of a texture. Each is an empty proxy that reaches the
-// host's state, so that a write after the bind takes effect. `Owner` finds that
-// state from the proxy's address.
+// The public fields of a texture. Each is a proxy that reaches the host's
+// state, so that a write after the bind takes effect. `Owner` finds that state
+// from the proxy's address. A proxy holds nothing, but has the size of its
+// field, because programs count and copy with `sizeof`.
 #pragma once
 
 #include "errors.cuh"
@@ -75,6 +76,9 @@ public:
   /// A write through a pointer would go unseen.
   void operator&() const = delete;
 
+protected:
+  char room_[sizeof(Value)];
+
 private:
   friend Self;
   FieldOperators() = default;
@@ -101,22 +105,19 @@ public:
   CUFETCH_LOCAL Value operator=(const Field &other) { return set(other.get()); }
 };
 
+/// Lies as many bytes into its aligned variable as its axis says.
 class AddressMode : public FieldOperators<AddressMode, cudaTextureAddressMode> {
 public:
-  CUFETCH_LOCAL AddressMode(const void *variable, size_t axis)
-      : variable_(variable), axis_(axis) {}
   AddressMode(const AddressMode &) = delete;
 
   // There are three axes; an access past them must not reach another field.
   CUFETCH_LOCAL cudaTextureAddressMode get() const {
-    return axis_ < 3 ? detail::readField<cudaTextureAddressMode>(
-                           Untyped::of(variable_), position())
-                     : cudaAddressModeClamp;
+    return axis() < 3
+               ? detail::readField<cudaTextureAddressMode>(state(), position())
+               : cudaAddressModeClamp;
   }
   CUFETCH_LOCAL cudaTextureAddressMode set(cudaTextureAddressMode mode) const {
-    return axis_ < 3
-               ? detail::writeField(Untyped::of(variable_), position(), mode)
-               : mode;
+    return axis() < 3 ? detail::writeField(state(), position(), mode) : mode;
   }
   CUFETCH_LOCAL cudaTextureAddressMode
   operator=(cudaTextureAddressMode mode) const {
@@ -129,18 +130,31 @@ public:
   }
 
 private:
-  CUFETCH_LOCAL size_t position() const {
-    return offsetof(Settings, addressMode) + axis_ * sizeof(int);
+  CUFETCH_LOCAL size_t axis() const {
+    return reinterpret_cast<size_t>(this) % alignof(Cell);
   }
-
-  const void *variable_;
-  size_t axis_;
+  CUFETCH_LOCAL State &state() const {
+    return Untyped::of(reinterpret_cast<const char *>(this) - axis());
+  }
+  CUFETCH_LOCAL size_t position() const {
+    return offsetof(Settings, addressMode) + axis() * sizeof(int);
+  }
 };
 
-struct AddressModes {
-  CUFETCH_LOCAL AddressMode operator[](size_t axis) const {
-    return {this, axis};
+/// No array, which `memset` and `memcpy` would take in silence.
+class AddressModes {
+public:
+  AddressModes() = default;
+  AddressModes(const AddressModes &) = delete;
+
+  CUFETCH_LOCAL AddressMode &operator[](size_t axis) const {
+    return *reinterpret_cast<AddressMode *>(const_cast<char *>(room_) +
+                                            (axis < 3 ? axis : 3));
   }
+  void operator&() const = delete;
+
+private:
+  char room_[sizeof(Settings::addressMode)];
 };
 
 template <class Owner> union FormatField {
@@ -152,6 +166,7 @@ template <class Owner> union FormatField {
   Field<Owner, int, offsetof(Settings, format.z)> z;
   Field<Owner, int, offsetof(Settings, format.w)> w;
   Field<Owner, cudaChannelFormatKind, offsetof(Settings, format.f)> f;
+  char room_[sizeof(cudaChannelFormatDesc)];
 
   CUFETCH_LOCAL cudaChannelFormatDesc &get() const {
     return *Owner::of(this).format();

@@ -9,12 +9,19 @@ CUFETCH_BEGIN_EXPOSED
 /// What a variable of type `Self` adds to the untyped `Reference`.
 template <class Self, class Reference, class Type>
 struct TypedReference : Reference {
+  static_assert(sizeof(Reference) == referenceBytes, "Typed::of relies on it");
+
   /// The binding and the fields as they stand, for one launch by this thread.
-  /// It is 0 if nothing is bound, or if cudaGetLastError has a reason.
-  CUFETCH_LOCAL unsigned long long object() const {
+  /// It is 0 if nothing is bound, or if cudaGetLastError has a reason. In
+  /// device code it is what a slot holds.
+  CUFETCH_LOCAL __host__ __device__ unsigned long long object() const {
+#ifdef __CUDA_ARCH__
+    return this->cell_.deviceHandle;
+#else
     unsigned long long handle = 0;
     detail::report(Type::at(this).lend(handle));
     return handle;
+#endif
   }
 
   /// A slot tells the runtime its type before a pointer can lose it.

@@ -109,11 +109,18 @@ struct Untyped {
   }
 };
 
-/// The owner of a field that follows the `Cell` in a variable of known type.
+/// The size of a TextureReference or SurfaceReference: that of its widest
+/// field.
+enum : size_t {
+  referenceBytes = (sizeof(cudaChannelFormatDesc) + alignof(Cell) - 1) /
+                   alignof(Cell) * alignof(Cell)
+};
+
+/// The owner of a field that follows those in a variable of known type.
 template <class Texel, int Shape, cudaTextureReadMode Mode, bool IsSurface>
 struct Typed {
   CUFETCH_LOCAL static State &of(const void *field) {
-    return at(static_cast<const char *>(field) - sizeof(Cell));
+    return at(static_cast<const char *>(field) - referenceBytes);
   }
 
   CUFETCH_LOCAL static State &at(const void *variable) {
