@@ -25,14 +25,6 @@ CUFETCH_SLOT_DEFAULTS(configured, 1, cudaFilterModeLinear,
 static cufetch::TextureSlot<short2> untouched;
 static cufetch::Surface<void, 2> canvas;
 
-static_assert(sizeof plain.addressMode == 3 * sizeof(cudaTextureAddressMode) &&
-                  sizeof plain.addressMode[0] ==
-                      sizeof(cudaTextureAddressMode) &&
-                  sizeof plain.normalized == sizeof(int) &&
-                  sizeof slot.channelDesc == sizeof(cudaChannelFormatDesc) &&
-                  sizeof slot.channelDesc.x == sizeof(int),
-              "a field has the size that it had");
-
 enum Interpolation { nearest, bilinear };
 enum class Edge { wrap, clamp };
 

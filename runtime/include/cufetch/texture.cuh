@@ -5,3 +5,4 @@
 #include "detail/texture/bind.cuh"
 #include "detail/texture/fetch.cuh"
 #include "detail/texture/special_slots.cuh"
+#include "detail/texture/value_of.cuh"

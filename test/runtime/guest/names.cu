@@ -33,6 +33,7 @@ Own configure(cufetch::SurfaceReference &);
 Own unbind(const cufetch::TextureReference *);
 template <class Anything> Own zero(Anything &);
 template <class Anything> Own observe(const Anything &);
+template <class Anything> Own valueOf(const Anything &);
 
 template <class Texture> void callWith(Texture &texture) {
   const Own results[] = {channelCount(texture.channelDesc),
@@ -44,7 +45,8 @@ template <class Texture> void callWith(Texture &texture) {
                          zero(texture),
                          zero(texture.addressMode),
                          zero(texture.channelDesc.x),
-                         observe(texture.addressMode[0])};
+                         observe(texture.addressMode[0]),
+                         valueOf(texture.sRGB)};
   static_cast<void>(results);
 }
 

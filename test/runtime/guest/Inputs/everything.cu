@@ -61,7 +61,9 @@ float useTextures(float *data, cudaArray_t array, cudaMipmappedArray_t levels) {
   line.channelDesc = plane.channelDesc;
   line.maxAnisotropy += plane.maxAnisotropy++;
   return line.object() + canvas.object() + (Filter)line.filterMode +
-         (&line.channelDesc)->x;
+         (&line.channelDesc)->x + cufetch::valueOf(line.sRGB) +
+         cufetch::valueOf(line.addressMode[0]) + cufetch::valueOf(offset) +
+         cufetch::valueOf(line.channelDesc).x + cufetch::valueOf(1);
 }
 
 float useIterators(float *data) {
