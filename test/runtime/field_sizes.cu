@@ -40,6 +40,10 @@ template void checkFormat(const cufetch::SurfaceReference &);
 template void checkFormat(const cufetch::Surface<void, 2> &);
 template void checkFormat(const cufetch::SurfaceSlot<void, 2> &);
 
+static_assert(sizeof(cufetch::TextureSlot<float4, 2>) == 48 &&
+                  sizeof(cufetch::SurfaceSlot<void, 2>) == 48,
+              "the rewrite counts this much constant memory for a slot");
+
 #if CUDART_VERSION < 12000
 template void checkAll(const textureReference &);
 template void checkFormat(const surfaceReference &);

@@ -130,6 +130,8 @@ public:
   }
 
 private:
+  static_assert(alignof(Cell) >= 4, "include cufetch outside #pragma pack");
+
   CUFETCH_LOCAL size_t axis() const {
     return reinterpret_cast<size_t>(this) % alignof(Cell);
   }
