@@ -1,158 +1,172 @@
 // cuda-tidy: select the sources, survey them, then fix or report.
-
 #include "checks/base/source/Paths.h"
+#include "tool/fix/Fixer.h"
+#include "tool/fix/Journal.h"
 #include "tool/fix/Vendor.h"
 #include "tool/fix/Writer.h"
-#include "tool/input/Configuration.h"
-#include "tool/input/Database.h"
 #include "tool/report/CheckPages.h"
 #include "tool/report/Diff.h"
 #include "tool/report/ExportedFixes.h"
 #include "tool/report/Formats.h"
 #include "tool/report/Summary.h"
 #include "tool/report/TextReport.h"
+#include "llvm/ADT/ScopeExit.h"
+#include <csignal>
 
 using namespace clang::tidy::cuda;
 using namespace tool;
 
 namespace {
 
-/// Fixes that overlap are made one after another, each on a fresh analysis.
-constexpr unsigned MaxPasses = 4;
-
-/// Marks the findings that it takes. Returns whether one had to wait.
-bool chooseFixes(Survey &Found, const Options &Opts, ChangeSet &Chosen) {
-  bool HasDeferred = false;
-  // The large fixes go first, as the small ones are easier to make later.
-  for (const bool IsLarge : {true, false})
-    for (Finding &One : Found.Findings)
-      if (One.Repair && (!One.Repair->IsUnsafe || Opts.UnsafeFixes) &&
-          IsLarge == (One.Repair->Basis >= FixBasis::WholeSource)) {
-        One.IsFixed = Chosen.add(*One.Repair);
-        HasDeferred |= !One.IsFixed;
-      }
-  return HasDeferred;
+/// What a program reads has the standard output to itself.
+llvm::raw_ostream &streamForPeople(const Options &Opts) {
+  return Opts.Requested == Action::Diff || Opts.Output != Format::Text ||
+                 Opts.ExportedFixes == "-"
+             ? llvm::errs()
+             : llvm::outs();
 }
 
-/// The fixes are only written down, so the findings stay as they are.
-llvm::Error writeFixes(Survey Found, const Options &Opts) {
-  ChangeSet Chosen;
-  chooseFixes(Found, Opts, Chosen);
-  return exportFixes(Found, Chosen.changes(Found.Includes), Opts.ExportedFixes);
-}
-
-void printReport(const Survey &Found, Format Output, FileStore &Files,
-                 llvm::raw_ostream &Text) {
-  switch (Output) {
+ExitCode report(const Survey &Found, const Summary &Totals,
+                const Options &Opts) {
+  switch (Opts.Output) {
   case Format::Text:
-    return printFindings(Found.Findings, Files, Text);
+    printFindings(Found.Findings, *Found.Files, streamForPeople(Opts));
+    break;
   case Format::Json:
-    return printJson(Found, Files, llvm::outs());
+    printJson(Found, *Found.Files, llvm::outs());
+    break;
   case Format::Sarif:
-    return printSarif(Found, Files, llvm::outs());
+    printSarif(Found, *Found.Files, llvm::outs());
+    break;
   case Format::GitHub:
-    return printAnnotations(Found, Files, llvm::outs());
+    printAnnotations(Found, *Found.Files, llvm::outs());
+    break;
   }
-}
-
-/// Returns whether another pass could fix more.
-llvm::Expected<bool> runPass(const Options &Opts, unsigned Pass,
-                             Summary &Totals, llvm::raw_ostream &Out) {
-  FileStore Files;
-  llvm::Expected<Selection> Selected = selectSources(Opts, Files);
-  if (!Selected)
-    return Selected.takeError();
-  const std::string VendorFolder = realPath(Opts.VendorFolder);
-  if (!Opts.VendorFolder.empty() && !Selected->Around.contains(VendorFolder))
-    return llvm::createStringError("--vendor '" + Opts.VendorFolder +
-                                   "' is outside the project");
-  if (Pass == 1)
-    for (const std::string &File : Selected->Unlisted)
-      llvm::errs() << displayPath(File) << ": note: not in "
-                   << displayPath(Selected->Database)
-                   << ", so its flags are guessed\n";
-  llvm::Expected<Survey> Found = surveyProject(*Selected, Opts, Files);
-  if (!Found)
-    return Found.takeError();
-  if (!Opts.ExportedFixes.empty())
-    if (llvm::Error Problem = writeFixes(*Found, Opts))
-      return Problem;
-
-  ChangeSet Chosen;
-  const bool HasDeferred =
-      Opts.Requested != Action::Report && chooseFixes(*Found, Opts, Chosen);
-  std::vector<FileChange> Changes = Chosen.changes(Found->Includes);
-  if (!Opts.VendorFolder.empty())
-    if (llvm::Error Problem = vendorRuntime(VendorFolder, Files, Changes))
-      return Problem;
-
-  if (Opts.Requested == Action::Diff)
-    for (const FileChange &Change : Changes)
-      printDiff(Change, llvm::outs());
-  else if (llvm::Error Problem = writeChanges(Changes))
-    return llvm::createStringError(toString(std::move(Problem)) +
-                                   "; no file was changed" +
-                                   (Pass > 1 ? " in this pass" : ""));
   llvm::outs().flush();
-
-  const bool Continues =
-      HasDeferred && Opts.Requested == Action::Fix && Pass < MaxPasses;
-  Totals.add(*Found, Changes);
-  llvm::erase_if(Found->Findings, [&](const Finding &One) {
-    return One.IsFixed ? Opts.Requested == Action::Diff : Continues;
-  });
-  printReport(*Found, Opts.Output, Files, Out);
-  llvm::outs().flush();
-  if (!Continues)
-    printUnparsed(Found->Unparsed, Files, llvm::errs());
-  return Continues;
-}
-
-llvm::Expected<ExitCode> runPasses(const Options &Opts,
-                                   llvm::raw_ostream &Out) {
-  Summary Totals(Opts);
-  bool Continues = true;
-  for (unsigned Pass = 1; Continues; ++Pass)
-    if (llvm::Error Problem =
-            runPass(Opts, Pass, Totals, Out).moveInto(Continues))
-      return Problem;
-  Totals.print(Out);
+  printUnparsed(Found.Unparsed, *Found.Files, llvm::errs());
+  printOmissions(Found.Omissions, llvm::errs());
+  Totals.print(streamForPeople(Opts));
   return Totals.exitCode();
 }
 
-llvm::Expected<ExitCode> writeDatabase(const Options &Opts) {
-  FileStore Files;
-  llvm::Expected<Selection> Selected = selectSources(Opts, Files);
-  if (!Selected)
-    return Selected.takeError();
+/// `First` is the survey of the text on disk.
+llvm::Expected<ExitCode> fix(Survey First, Surveyor &Reader,
+                             const Options &Opts) {
+  llvm::Expected<FixedProject> Done = fixProject(First, Reader, Opts);
+  if (!Done)
+    return Done.takeError();
+  if (Opts.IsVerbose)
+    printStepsDown(Done->SteppedDown, *First.Files, llvm::errs());
+  std::vector<FileChange> Changes = Done->Edited.changes();
+  if (!Opts.ExportedFixes.empty()) {
+    // The fixes are only written down, so the findings stay.
+    Reader.decide(First);
+    if (llvm::Error Problem = exportFixes(First, Changes, Opts.ExportedFixes))
+      return Problem;
+    return report(First, Summary(Opts, First), Opts);
+  }
+
+  const bool Vendors =
+      !Opts.VendorFolder.empty() && needsRuntime(Changes, Reader.jobs());
+  if (Vendors)
+    if (llvm::Error Problem =
+            vendorRuntime(realPath(Opts.VendorFolder), *First.Files, Changes))
+      return Problem;
+  Survey &Left = Done->Left;
+  const Summary Totals(Opts, Left, Done->Fixed, Changes, Vendors);
+  if (Opts.Requested == Action::Diff) {
+    printDiff(Changes, Reader.Selected.Around.root(), llvm::outs());
+    llvm::outs().flush();
+    for (Finding &One : Left.Findings)
+      One = Done->onDisk(One);
+    for (UnparsedFile &One : Left.Unparsed)
+      One.FirstError.Where = Done->Edited.backward(One.FirstError.Where);
+    First.Findings = Left.Findings;
+    First.Unparsed = Left.Unparsed;
+    First.Omissions = Left.Omissions;
+    return report(First, Totals, Opts);
+  }
+
+  if (llvm::Error Problem = writeChanges(Changes))
+    return llvm::createStringError(toString(std::move(Problem)) +
+                                   "; no file was changed");
+  printFindings(Done->Fixed, *First.Files, streamForPeople(Opts));
+  // Other includes have moved the offsets that these formats give.
+  if (Vendors && Opts.Output != Format::Text)
+    if (llvm::Error Problem =
+            Reader.survey(Revision(Changes).texts()).moveInto(Left))
+      return Problem;
+  return report(Left, Totals, Opts);
+}
+
+/// First deals with what a run that was killed has left.
+llvm::Expected<Selection> select(const Options &Opts) {
+  llvm::Expected<Selection> Selected = selectSources(Opts);
+  if (!Selected || Selected->Around.journals().empty())
+    return Selected;
+  for (const std::string &Path : Selected->Around.journals()) {
+    llvm::Expected<bool> IsFinished = Journal::recover(Path);
+    if (!IsFinished)
+      return IsFinished.takeError();
+    llvm::errs() << "cuda-tidy: note: an earlier run was killed while it "
+                    "wrote; its change is now "
+                 << (*IsFinished ? "complete\n" : "undone\n");
+  }
+  return selectSources(Opts);
+}
+
+llvm::Expected<ExitCode> examine(const Selection &Selected,
+                                 const Options &Opts) {
+  if (!Opts.VendorFolder.empty() &&
+      !Selected.Around.contains(realPath(Opts.VendorFolder)))
+    return llvm::createStringError("--vendor '" + Opts.VendorFolder +
+                                   "' is outside the project");
+  for (const std::string &File : Selected.Unlisted)
+    llvm::errs() << displayPath(File) << ": note: not in "
+                 << displayPath(Selected.Database)
+                 << ", so its flags are guessed\n";
+  Surveyor Reader(Selected, Opts);
+  llvm::Expected<Survey> Found = Reader.survey();
+  if (!Found)
+    return Found.takeError();
+  if (Opts.makesFixes())
+    return fix(std::move(*Found), Reader, Opts);
+  Reader.Parser.finish();
+  return report(*Found, Summary(Opts, *Found), Opts);
+}
+
+llvm::Expected<ExitCode> writeDatabase(const Selection &Selected,
+                                       const Options &Opts) {
   llvm::Expected<std::string> Path =
-      exportDatabase(Selected->Jobs, Opts.ExportedDatabase, Selected->Database);
+      exportDatabase(Selected.Jobs, Opts.ExportedDatabase, Selected.Database);
   if (!Path)
     return Path.takeError();
   llvm::outs().flush();
-  for (const Failure &One : Selected->Failures)
+  for (const Failure &One : Selected.Failures)
     llvm::errs() << displayPath(One.File) << ": error: " << One.Message << '\n';
   if (*Path != "-")
     llvm::outs() << "Wrote " << displayPath(*Path)
                  << "; give its folder to clang-tidy with -p.\n";
-  return Selected->Failures.empty() ? Clean : CouldNotRun;
+  return Selected.Failures.empty() ? Clean : CouldNotRun;
+}
+
+llvm::Expected<ExitCode> listChecks(const Options &Opts) {
+  Configuration Configured(Opts);
+  const auto Enabled = enabledChecks(Configured.optionsFor(
+      realPath(Opts.Inputs.empty() ? "any.cu" : Opts.Inputs.front())));
+  if (llvm::Error Problem = Configured.firstProblem())
+    return Problem;
+  for (const CheckEntry *Check : Enabled)
+    llvm::outs() << Check->Name << '\n';
+  return Clean;
 }
 
 llvm::Expected<ExitCode> run(int Count, const char **Arguments) {
   llvm::Expected<Options> Opts = parseOptions(Count, Arguments);
   if (!Opts)
     return Opts.takeError();
-  if (Opts->Requested == Action::ExportDatabase)
-    return writeDatabase(*Opts);
-  if (Opts->Requested == Action::ListChecks) {
-    const std::string File =
-        Opts->Inputs.empty() ? "any.cu" : Opts->Inputs.front();
-    for (const CheckEntry *Check :
-         enabledChecks(Configuration(*Opts).optionsFor(realPath(File))))
-      llvm::outs() << Check->Name << '\n';
-    return Clean;
-  }
-
+  if (Opts->Requested == Action::ListChecks)
+    return listChecks(*Opts);
   if (Opts->Requested == Action::Explain) {
     llvm::Expected<llvm::StringRef> Page = checkPage(Opts->ExplainedCheck);
     if (!Page)
@@ -160,30 +174,33 @@ llvm::Expected<ExitCode> run(int Count, const char **Arguments) {
     llvm::outs() << *Page;
     return Clean;
   }
-
-  // Fixes move the text, so what is left is found again, at its new place.
-  if (Opts->Requested == Action::Fix && Opts->Output != Format::Text) {
-    Options Fixing = *Opts;
-    Fixing.Output = Format::Text;
-    if (llvm::Error Problem = runPasses(Fixing, llvm::errs()).takeError())
-      return Problem;
-    Opts->Requested = Action::Report;
-    Opts->VendorFolder.clear();
-    return runPasses(*Opts, llvm::nulls());
-  }
-  // What a program reads has the standard output to itself.
-  const bool IsForProgram = Opts->Requested == Action::Diff ||
-                            Opts->Output != Format::Text ||
-                            Opts->ExportedFixes == "-";
-  return runPasses(*Opts, IsForProgram ? llvm::errs() : llvm::outs());
+  llvm::Expected<Selection> Selected = select(*Opts);
+  if (!Selected)
+    return Selected.takeError();
+  return Opts->Requested == Action::ExportDatabase
+             ? writeDatabase(*Selected, *Opts)
+             : examine(*Selected, *Opts);
 }
 
 } // namespace
 
 int main(int Count, const char **Arguments) {
+  // Such a write should fail, and not kill. Unlike SIG_IGN, a handler does not
+  // pass to the programs that we start.
+  for (const int Signal : {SIGXFSZ, SIGPIPE})
+    std::signal(Signal, [](int) {});
+  const llvm::scope_exit Forgive([] {
+    llvm::outs().clear_error();
+    llvm::errs().clear_error();
+  });
   llvm::Expected<ExitCode> Code = run(Count, Arguments);
-  if (Code)
+  llvm::outs().flush();
+  if (Code && !llvm::outs().has_error())
     return *Code;
-  llvm::errs() << "cuda-tidy: error: " << toString(Code.takeError()) << '\n';
+  llvm::errs() << "cuda-tidy: error: "
+               << (Code ? "cannot write the report: " +
+                              llvm::outs().error().message()
+                        : toString(Code.takeError()))
+               << '\n';
   return CouldNotRun;
 }

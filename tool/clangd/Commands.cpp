@@ -11,8 +11,6 @@ using namespace tool;
 
 namespace {
 
-namespace path = llvm::sys::path;
-
 /// Fills in all but the toolkit and what the file's text tells.
 llvm::Error readJob(const tooling::CompileCommand &Command, Job &Work) {
   Work.File = Command.Filename;
@@ -97,7 +95,7 @@ private:
       return !IsListed &&
              (Role == FileRole::CudaSource || Graph.outline(File).HasLaunches);
     const StringRef Text = Files.text(File);
-    return path::extension(File) == ".cuh" || Text.contains("__global__") ||
+    return isCudaHeader(File) || Text.contains("__global__") ||
            Text.contains("__device__") ||
            Graph.outline(File).MentionsReferences;
   }

@@ -1,6 +1,7 @@
 #include "tool/engine/Analysis.h"
 #include "tool/engine/preamble/Adapter.h"
 #include "tool/input/Configuration.h"
+#include "clang/Basic/Diagnostic.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Tooling/Tooling.h"
@@ -15,11 +16,15 @@ public:
       : PP(PP), Notes(takeNotes(PP)), Settings(Settings), Result(Result) {}
 
   void HandleTranslationUnit(ASTContext &Context) override {
-    if (PP.getDiagnostics().hasErrorOccurred())
+    const bool HasErrors = PP.getDiagnostics().hasErrorOccurred();
+    if (HasErrors && !Result.Meant)
       return;
     Unit Code(Context, PP, *Notes, Settings);
-    for (const CheckEntry *Entry : enabledChecks(Settings))
-      Code.run(*Entry->create(Settings));
+    if (!HasErrors)
+      for (const CheckEntry *Entry : enabledChecks(Settings))
+        Code.run(*Entry->create(Settings));
+    if (Result.Meant)
+      Result.Meant = recordMeanings(Code);
     for (const ParsedFile &File : Code.Record.Files)
       for (const StringRef Test :
            {"__CUDA_ARCH", "NV_IF_", "NV_DISPATCH_TARGET", "PTX_ARCH"})
@@ -45,6 +50,8 @@ private:
   bool BeginInvocation(CompilerInstance &Compiler) override {
     // The worker is about to exit.
     Compiler.getFrontendOpts().DisableFree = true;
+    // A branch for another system includes headers that this one lacks.
+    Compiler.getDiagnostics().setFatalsAsError(Out.Found.Meant.has_value());
     if (Shared)
       startFromPreamble(*Shared, Compiler);
     return true;
@@ -64,50 +71,80 @@ private:
   Outcome &Out;
 };
 
-/// Keeps the first error that has a place, or else the first.
 class ErrorKeeper : public DiagnosticConsumer {
 public:
+  /// The first error that has a place, or else the first.
   std::optional<Note> First;
+  std::vector<ParseError> All;
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
     DiagnosticConsumer::HandleDiagnostic(Level, Info);
-    if (Level < DiagnosticsEngine::Error || (First && First->Where.isValid()))
+    const bool IsError = Level >= DiagnosticsEngine::Error;
+    if (!IsError && (Level != DiagnosticsEngine::Note || All.empty()))
       return;
+    const SourceLocation Loc = Info.getLocation();
+    if (Loc.isValid() && !Places)
+      Places.emplace(Info.getSourceManager(), Language);
+    const Place Where = Loc.isValid() ? Places->reported(Loc) : Place();
+    if (IsError) {
+      All.push_back({describe(Info)});
+      if (!First || (!First->Where.isValid() && Where.isValid()))
+        First = {Where, All.back().Message};
+    }
+    if (Where.isValid() && isProjectCode(Loc, Places->SM))
+      All.back().Places.push_back(Where);
+  }
+
+private:
+  static std::string describe(const Diagnostic &Info) {
     SmallString<128> Message;
     Info.FormatDiagnostic(Message);
-    const Place Where = Info.getLocation().isValid()
-                            ? Locator(Info.getSourceManager(), LangOptions())
-                                  .reported(Info.getLocation())
-                            : Place();
-    if (!First || Where.isValid())
-      First = {Where, Message.str().str()};
+    if (Info.getID() == diag::err_unsupported_bom)
+      Message += "; convert it with 'iconv -f " +
+                 StringRef(Message).split(' ').first.str() + " -t UTF-8'";
+    return Message.str().str();
   }
+
+  const LangOptions Language;
+  std::optional<Locator> Places;
 };
 
 } // namespace
 
-Outcome analyse(const Parse &Task, const Preamble *Shared,
-                const ClangTidyOptions &Settings) {
+Outcome runChecks(const Parse &Task, const Preamble *Shared,
+                  const ClangTidyOptions &Settings) {
   Outcome Out;
   const std::string &Folder = Task.Work.Folder;
   if (const std::error_code Error = llvm::sys::fs::set_current_path(Folder)) {
     Out.Found.Error = {{}, "cannot enter '" + Folder + "': " + Error.message()};
     return Out;
   }
+  if (Task.IsThorough)
+    Out.Found.Meant.emplace();
   Observer Log;
+  const auto Disk = observedDisk(Log, Task.Replaced);
   const auto Files = llvm::makeIntrusiveRefCnt<FileManager>(
-      FileSystemOptions(),
-      Shared ? Shared->mountOver(observedDisk(Log)) : observedDisk(Log));
+      FileSystemOptions(), Shared ? Shared->mountOver(Disk) : Disk);
   tooling::ToolInvocation Run(
       Task.arguments(), std::make_unique<CheckAction>(Settings, Shared, Out),
       Files.get());
   ErrorKeeper Errors;
   Run.setDiagnosticConsumer(&Errors);
-  if (!Run.run() || Errors.First)
-    Out.Found = {
-        Errors.First.value_or(Note{{}, "clang could not start on it"})};
+  const bool HasRun = Run.run();
   Out.Observed = Log.observations();
+  if (HasRun && !Errors.First)
+    return Out;
+  Out.Found.Error =
+      Errors.First.value_or(Note{{}, "clang could not start on it"});
+  Out.Found.Units.clear();
+  if (Out.Found.Meant && Out.Found.Meant->Files.empty())
+    Out.Found.Meant.reset();
+  if (Out.Found.Meant)
+    Out.Found.Meant->Errors = std::move(Errors.All);
+  // A file that was saved during the parse may be the cause.
+  if (!Observer().stillHold(Out.Observed))
+    Out.Observed.clear();
   return Out;
 }
 

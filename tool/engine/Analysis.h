@@ -3,20 +3,24 @@
 #pragma once
 
 #include "checks/base/check/Unit.h"
+#include "tool/engine/Meanings.h"
 #include "tool/engine/Parse.h"
 #include "tool/engine/preamble/Preamble.h"
 
 namespace clang::tidy::cuda::tool {
 
 struct Analysis {
-  /// The first error, if the file does not parse. Nothing else is then set.
+  /// The first error, if the file does not parse. There are then no units.
   std::optional<Note> Error;
   /// One for each side that was parsed.
   std::vector<UnitRecord> Units = {};
   /// The other side could see other code.
   bool SidesMayDiffer = false;
 
-  CUDA_TIDY_FIELDS(Error, Units, SidesMayDiffer)
+  /// Of a thorough parse that came to its end, with or without errors.
+  std::optional<Meanings> Meant = {};
+
+  CUDA_TIDY_FIELDS(Error, Units, SidesMayDiffer, Meant)
 };
 
 /// An analysis, with what it depends on. This is what the cache holds.
@@ -33,7 +37,7 @@ struct Outcome {
 
 /// `Shared` may be null. Clang may crash on its input, so call this in a
 /// worker.
-Outcome analyse(const Parse &Task, const Preamble *Shared,
-                const ClangTidyOptions &Settings);
+Outcome runChecks(const Parse &Task, const Preamble *Shared,
+                  const ClangTidyOptions &Settings);
 
 } // namespace clang::tidy::cuda::tool

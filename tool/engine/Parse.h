@@ -2,6 +2,7 @@
 
 #include "checks/base/cuda/Job.h"
 #include "checks/base/cuda/Toolkit.h"
+#include "checks/base/source/FileStore.h"
 
 namespace clang::tidy::cuda::tool {
 
@@ -13,13 +14,18 @@ struct Parse {
   Side Seen = Side::Device;
   /// The configuration's `ExtraArgsBefore` and `ExtraArgs`.
   std::vector<std::string> Before, After;
+  /// It is for a second look, which needs all errors and the `Meanings`.
+  bool IsThorough = false;
+  /// What it reads in place of these files.
+  Texts Replaced = {};
 
   std::vector<std::string> arguments() const {
     std::vector<std::string> All = clangArguments(Work);
     All.insert(All.begin() + 1,
                {"-fsyntax-only", "-resource-dir=" + clangResources(),
                 "-Wno-everything", "-fno-caret-diagnostics",
-                "-fno-spell-checking", "-ferror-limit=1"});
+                "-fno-spell-checking",
+                IsThorough ? "-ferror-limit=0" : "-ferror-limit=1"});
     if (Work.Kind == SourceKind::Cuda)
       All.insert(All.begin() + 1, Seen == Side::Device ? "--cuda-device-only"
                                                        : "--cuda-host-only");

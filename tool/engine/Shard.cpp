@@ -1,6 +1,5 @@
 #include "tool/engine/Shard.h"
 #include "checks/Checks.h"
-#include "tool/engine/Analyser.h"
 #include "llvm/ADT/StringSet.h"
 #include <map>
 
@@ -18,16 +17,16 @@ struct Source {
 
   const std::string &path() const { return Jobs.front().File; }
   bool includes(const std::string &File) const {
-    return File == path() || llvm::any_of(Jobs, [&](const Job &Work) {
-             return Work.ProjectHeaders.count(File);
-           });
+    return llvm::any_of(Jobs,
+                        [&](const Job &Work) { return Work.mayRead(File); });
   }
 };
 
 class ShardAnalyser {
 public:
-  ShardAnalyser(llvm::ArrayRef<Job> Jobs, const Options &Opts, FileStore &Files)
-      : Opts(Opts), Files(Files) {
+  ShardAnalyser(llvm::ArrayRef<Job> Jobs, const Options &Opts, Analyser &Parser,
+                FileStore &Files)
+      : Parser(Parser), Files(Files) {
     while (!Jobs.empty()) {
       Source Next;
       Next.Jobs = Jobs.take_while(
@@ -78,7 +77,7 @@ private:
       }
     if (Jobs.empty())
       return;
-    std::vector<Analysis> Results = analyseAll(Jobs, Opts);
+    std::vector<Analysis> Results = Parser.analyseJobs(Jobs, {});
     auto Next = Results.begin();
     for (Source *One : Chosen) {
       while (One->Results.size() < One->Jobs.size())
@@ -147,7 +146,7 @@ private:
         Words, [&](const std::string &Word) { return Spelled.contains(Word); });
   }
 
-  const Options &Opts;
+  Analyser &Parser;
   FileStore &Files;
   std::vector<Source> Sources;
   std::map<std::string, llvm::StringSet<>> Identifiers;
@@ -157,8 +156,8 @@ private:
 } // namespace
 
 Shard analyseShard(llvm::ArrayRef<Job> Jobs, const Options &Opts,
-                   FileStore &Files) {
-  return ShardAnalyser(Jobs, Opts, Files).run();
+                   Analyser &Parser, FileStore &Files) {
+  return ShardAnalyser(Jobs, Opts, Parser, Files).run();
 }
 
 } // namespace clang::tidy::cuda::tool

@@ -4,8 +4,7 @@
 #pragma once
 
 #include "checks/base/source/FileStore.h"
-#include "tool/engine/Analysis.h"
-#include "tool/input/Options.h"
+#include "tool/engine/Analyser.h"
 
 namespace clang::tidy::cuda::tool {
 
@@ -21,6 +20,6 @@ struct Shard {
 
 /// `Jobs` are in order of their files.
 Shard analyseShard(llvm::ArrayRef<Job> Jobs, const Options &Opts,
-                   FileStore &Files);
+                   Analyser &Parser, FileStore &Files);
 
 } // namespace clang::tidy::cuda::tool

@@ -1,76 +1,112 @@
 #include "tool/engine/Survey.h"
 #include "checks/base/source/Paths.h"
-#include "tool/engine/Analyser.h"
 #include "tool/engine/Shard.h"
-#include "tool/input/Configuration.h"
 #include "llvm/Support/xxhash.h"
 
 namespace clang::tidy::cuda::tool {
-namespace {
 
-class Surveyor {
-public:
-  Surveyor(const Selection &Selected, const Options &Opts, FileStore &Files)
-      : Selected(Selected), Opts(Opts), Files(Files),
-        Configured(std::make_shared<Configuration>(Opts)) {}
-
-  llvm::Expected<Survey> run() {
-    std::vector<Job> Jobs = chooseJobs();
-    if (Jobs.empty() && !Selected.Jobs.empty())
-      return llvm::createStringError("no cuda-* check is enabled; add them to "
-                                     ".clang-tidy, or pass --checks='cuda-*'");
+/// The first shard also has what never became a job.
+static void keepOnlyShard(const Shard &Own, bool IsFirst,
+                          const Selection &Selected, Survey &Found) {
+  NameSet Sources = Own.Sources;
+  if (IsFirst)
     for (const Failure &One : Selected.Failures)
-      addUnparsed(One.File, {{}, One.Message});
-    std::optional<Shard> Part;
-    if (Opts.ShardCount > 1)
-      Part = analyseShard(Jobs, Opts, Files);
-    if (llvm::Error Problem = Part ? add(Part->Jobs, std::move(Part->Results))
-                                   : add(Jobs, analyseAll(Jobs, Opts)))
+      Sources.insert(One.File);
+  else
+    Found.Omissions.erase(Found.Omissions.begin(),
+                          Found.Omissions.begin() +
+                              std::ptrdiff_t(Selected.Omissions.size()));
+  Found.FileCount = Sources.size();
+  llvm::erase_if(Found.Unparsed, [&](const UnparsedFile &One) {
+    return !Sources.count(One.File);
+  });
+  llvm::erase_if(Found.Findings, [&](const Finding &One) {
+    return !Own.Reported.count(One.Where.File);
+  });
+}
+
+llvm::Expected<Survey> Surveyor::survey(const Texts &Edited,
+                                        std::vector<Setback> Setbacks) {
+  Survey Found;
+  if (!std::exchange(HasBegun, true)) {
+    if (llvm::Error Problem = chooseJobs())
       return Problem;
-
-    describeProject();
-    Project Whole(std::move(Input), Files, *Selected.Graph);
-    Survey Result{decide(Whole), Whole.Includes, std::move(Unparsed)};
-    MainFiles.insert(Failed.begin(), Failed.end());
-    if (Part)
-      keepOnlyShard(*Part, Result);
-    Result.FileCount = MainFiles.size();
-    return Result;
+    Found.Files = Selected.Files;
+    Found.Graph = Selected.Graph;
+  } else {
+    Found.Files = std::make_shared<FileStore>();
+    for (const auto &[Path, Text] : Edited)
+      Found.Files->replace(Path, *Text);
+    Found.Graph = std::make_shared<IncludeGraph>(*Found.Files);
+    Selected.Around.describeTo(*Found.Graph);
   }
 
-private:
-  std::vector<Job> chooseJobs() {
-    std::vector<Job> Jobs;
-    std::set<std::vector<std::string>> Commands;
-    for (const Job &Work : Selected.Jobs) {
-      MainFiles.insert(Work.File);
-      const auto Enabled = enabledChecks(Configured->optionsFor(Work.File));
-      for (const CheckEntry *Entry : Enabled)
-        Input.Jobs[Entry->Name].push_back(&Work);
-      if (!Enabled.empty() && Commands.insert(clangArguments(Work)).second)
-        Jobs.push_back(Work);
-    }
-    return Jobs;
-  }
+  ProjectInput Input;
+  std::optional<Shard> Part;
+  if (Opts.ShardCount > 1)
+    Part = analyseShard(Jobs, Opts, Parser, *Found.Files);
+  if (llvm::Error Problem =
+          Part ? add(Part->Jobs, std::move(Part->Results), Input, Found)
+               : add(Jobs, Parser.analyseJobs(Jobs, Edited), Input, Found))
+    return Problem;
+  describeProject(Input, Found);
+  NameSet Sources = MainFiles;
+  Sources.insert(Input.FailedFiles.begin(), Input.FailedFiles.end());
+  Found.FileCount = Sources.size();
+  Found.Whole =
+      std::make_shared<Project>(std::move(Input), *Found.Files, *Found.Graph);
+  Found.Whole->Setbacks = std::move(Setbacks);
+  decide(Found);
+  if (Part)
+    keepOnlyShard(*Part, Opts.Shard == 0, Selected, Found);
+  // A header's folder may have a configuration of its own.
+  if (llvm::Error Problem = Configured.firstProblem())
+    return Problem;
+  return Found;
+}
 
-  void addUnparsed(const std::string &File, const Note &Error) {
-    if (Failed.insert(File).second)
-      Unparsed.push_back({File, Error});
+llvm::Error Surveyor::chooseJobs() {
+  std::set<std::vector<std::string>> Commands;
+  for (const Job &Work : Selected.Jobs) {
+    MainFiles.insert(Work.File);
+    const auto Enabled = enabledChecks(Configured.optionsFor(Work.File));
+    for (const CheckEntry *Entry : Enabled)
+      JobsByCheck[Entry->Name].push_back(&Work);
+    if (!Enabled.empty() && Commands.insert(clangArguments(Work)).second)
+      Jobs.push_back(Work);
   }
+  if (llvm::Error Problem = Configured.firstProblem())
+    return Problem;
+  if (Jobs.empty() && !Selected.Jobs.empty())
+    return llvm::createStringError("no cuda-* check is enabled; add them to "
+                                   ".clang-tidy, or pass --checks='cuda-*'");
+  Parser.expect(Jobs);
+  return llvm::Error::success();
+}
 
-  llvm::Error add(ArrayRef<Job> Jobs, std::vector<Analysis> Results) {
-    for (const auto &[Work, Done] : llvm::zip(Jobs, Results))
-      if (Done.Error)
-        addUnparsed(Work.File, *Done.Error);
+llvm::Error Surveyor::add(MutableArrayRef<Job> Analysed,
+                          std::vector<Analysis> Results, ProjectInput &Input,
+                          Survey &Found) {
+  NameSet Failed;
+  for (const Failure &One : Selected.Failures)
+    if (Failed.insert(One.File).second)
+      Found.Unparsed.push_back({One.File, {{}, One.Message}});
+  for (const auto &[Work, Done] : llvm::zip(Analysed, Results))
+    if (Done.Error && Failed.insert(Work.File).second)
+      Found.Unparsed.push_back({Work.File, *Done.Error});
+  Input.FailedFiles.assign(Failed.begin(), Failed.end());
+
+  llvm::StringMap<uint64_t> Hashes;
+  for (auto [Work, Done] : llvm::zip(Analysed, Results)) {
     // A file that fails in one configuration is not understood in any.
-    for (auto [Work, Done] : llvm::zip(Jobs, Results))
-      if (!Failed.count(Work.File))
-        llvm::move(Done.Units, std::back_inserter(Input.Parsed));
-
-    llvm::StringMap<uint64_t> Hashes;
-    for (const UnitRecord &Record : Input.Parsed)
+    if (Failed.count(Work.File))
+      continue;
+    for (const UnitRecord &Record : Done.Units)
       for (const ParsedFile &File : Record.Files) {
-        const std::optional<StringRef> Text = Files.tryRead(File.Path);
+        // The parse may have found what the text does not show.
+        if (File.Path != Work.File)
+          Work.ProjectHeaders.insert(File.Path);
+        const std::optional<StringRef> Text = Found.Files->tryRead(File.Path);
         const auto [Entry, IsNew] = Hashes.try_emplace(File.Path);
         if (IsNew && Text)
           Entry->second = llvm::xxh3_64bits(*Text);
@@ -79,80 +115,70 @@ private:
               "'" + displayPath(File.Path) +
               "' changed while it was read; run again");
       }
-    return llvm::Error::success();
+    llvm::move(Done.Units, std::back_inserter(Input.Parsed));
   }
+  return llvm::Error::success();
+}
 
-  void describeProject() {
-    const Workspace &Around = Selected.Around;
-    Input.FailedFiles.assign(Failed.begin(), Failed.end());
-    Input.ListFiles = [&Around] { return Around.files().vec(); };
-    Input.IsEditable = [&Around, Configured = Configured, MainFiles = MainFiles,
-                        Known =
-                            llvm::StringMap<bool>()](StringRef File) mutable {
-      const auto [Entry, IsNew] = Known.try_emplace(File);
-      if (IsNew)
-        Entry->second =
-            Around.owns(File) &&
-            (MainFiles.count(File.str()) ||
-             passesHeaderFilter(Configured->optionsFor(File), File));
-      return Entry->second;
-    };
-    Input.Debug = Opts.PrintsFacts ? &llvm::errs() : nullptr;
-  }
+void Surveyor::describeProject(ProjectInput &Input, const Survey &Found) {
+  Input.ListFiles = [this] {
+    std::vector<std::string> All = Selected.Around.files().vec();
+    for (const Omission &One : Selected.Omissions)
+      llvm::append_range(All, One.Users);
+    return All;
+  };
+  Input.IsEditable = [this, &Files = *Found.Files,
+                      Known = llvm::StringMap<bool>()](StringRef File) mutable {
+    const auto [Entry, IsNew] = Known.try_emplace(File);
+    if (IsNew)
+      Entry->second = Selected.Around.owns(File) && !Files.isUtf16(File) &&
+                      (MainFiles.count(File.str()) ||
+                       passesHeaderFilter(Configured.optionsFor(File), File));
+    return Entry->second;
+  };
+  Input.Debug = Opts.PrintsFacts ? &llvm::errs() : nullptr;
+  Input.SkipsProofs = Opts.SkipsProofs;
+  Input.Jobs = JobsByCheck;
+}
 
-  std::vector<Finding> decide(Project &Whole) {
-    std::vector<Finding> Findings;
-    for (const CheckEntry &Entry : allChecks())
-      if (const auto Jobs = Whole.Input.Jobs.lookup(Entry.Name); !Jobs.empty())
-        llvm::move(Whole.decide(*Entry.create(
-                       Configured->optionsFor(Jobs.front()->File))),
-                   std::back_inserter(Findings));
-    llvm::erase_if(Findings, [&](const Finding &One) {
-      return !Whole.Input.IsEditable(One.Where.File);
-    });
-    llvm::DenseMap<const Fix *, bool> IsAllowed;
-    for (Finding &One : Findings) {
-      const auto [Entry, IsNew] = IsAllowed.try_emplace(One.Repair.get());
-      if (IsNew && One.Repair)
-        Entry->second = llvm::all_of(One.Repair->Edits, [&](const Edit &Part) {
-          return Selected.Around.owns(Part.Where.File) &&
-                 !Failed.count(Part.Where.File);
-        });
-      if (!Entry->second)
-        One.Repair = nullptr;
+void Surveyor::decide(Survey &Found) {
+  Found.Findings.clear();
+  for (const CheckEntry &Entry : allChecks())
+    if (const auto Own = JobsByCheck.lookup(Entry.Name); !Own.empty())
+      llvm::move(Found.Whole->decide(
+                     *Entry.create(Configured.optionsFor(Own.front()->File))),
+                 std::back_inserter(Found.Findings));
+  dropUneditable(Found);
+  llvm::sort(Found.Findings);
+}
+
+void Surveyor::dropUneditable(Survey &Found) const {
+  const ProjectInput &Input = Found.Whole->Input;
+  std::map<std::string, bool> NeedsPort;
+  llvm::erase_if(Found.Findings, [&](const Finding &One) {
+    if (Input.IsEditable(One.Where.File))
+      return false;
+    NeedsPort[One.Where.File] |= findCheck(One.Check).Group == CheckGroup::Port;
+    return true;
+  });
+  Found.Omissions = Selected.Omissions;
+  for (const auto &[File, IsLeft] : NeedsPort)
+    if (std::optional<Omission> Own = omissionOf(File, Selected.Around)) {
+      Own->NeedsPort = IsLeft;
+      Found.Omissions.push_back(std::move(*Own));
     }
-    llvm::sort(Findings);
-    return Findings;
+
+  llvm::DenseMap<const Fix *, bool> IsAllowed;
+  for (Finding &One : Found.Findings) {
+    const auto [Entry, IsNew] = IsAllowed.try_emplace(One.Repair.get());
+    if (IsNew && One.Repair)
+      Entry->second = llvm::all_of(One.Repair->Edits, [&](const Edit &Part) {
+        return Selected.Around.owns(Part.Where.File) &&
+               !llvm::binary_search(Input.FailedFiles, Part.Where.File);
+      });
+    if (!Entry->second)
+      One.Repair = nullptr;
   }
-
-  /// The first shard also has the sources that never became a job.
-  void keepOnlyShard(const Shard &Own, Survey &Result) {
-    MainFiles = Own.Sources;
-    if (Opts.Shard == 0)
-      for (const Failure &One : Selected.Failures)
-        MainFiles.insert(One.File);
-    llvm::erase_if(Result.Unparsed, [&](const UnparsedFile &One) {
-      return !MainFiles.count(One.File);
-    });
-    llvm::erase_if(Result.Findings, [&](const Finding &One) {
-      return !Own.Reported.count(One.Where.File);
-    });
-  }
-
-  const Selection &Selected;
-  const Options &Opts;
-  FileStore &Files;
-  std::shared_ptr<Configuration> Configured;
-  ProjectInput Input;
-  std::vector<UnparsedFile> Unparsed;
-  NameSet MainFiles, Failed;
-};
-
-} // namespace
-
-llvm::Expected<Survey> surveyProject(const Selection &Selected,
-                                     const Options &Opts, FileStore &Files) {
-  return Surveyor(Selected, Opts, Files).run();
 }
 
 } // namespace clang::tidy::cuda::tool

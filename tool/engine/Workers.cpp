@@ -1,8 +1,10 @@
 #include "tool/engine/Workers.h"
 #include "llvm/Support/Errno.h"
 #include <array>
+#include <csignal>
 #include <cstring>
 #include <poll.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -21,8 +23,11 @@ static bool receive(int Pipe, std::string &Output) {
 void Workers::start(Task Next) {
   llvm::outs().flush();
   std::array<int, 2> Ends{-1, -1};
+  const pid_t Parent = getpid();
   const pid_t Process = pipe(Ends.data()) == 0 ? fork() : -1;
   if (Process == 0) {
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() != Parent)
+      _exit(1);
     close(Ends[0]);
     llvm::raw_fd_ostream Out(Ends[1], /*shouldClose=*/false);
     Out << Next.Run();
@@ -41,11 +46,25 @@ void Workers::start(Task Next) {
   Next.Receive(llvm::createStringError("cannot start a worker: " + Why));
 }
 
+void Workers::watch(Worker &One) const {
+  const auto Age = std::chrono::steady_clock::now() - One.Start;
+  if (Age > std::chrono::minutes(1) && !std::exchange(One.IsNamed, true))
+    llvm::errs() << "cuda-tidy: note: still parsing " << One.Work.Subject
+                 << " after a minute\n";
+  if (Timeout.count() && Age > Timeout && !std::exchange(One.IsStopped, true))
+    kill(One.Process, SIGKILL);
+}
+
 void Workers::collect(Worker Done) {
   close(Done.Pipe);
   int Status = 0;
   llvm::sys::RetryAfterSignal(-1, waitpid, Done.Process, &Status, 0);
-  if (WIFSIGNALED(Status))
+  if (WIFSIGNALED(Status) && Done.IsStopped)
+    Done.Work.Receive(llvm::make_error<TimedOut>(
+        "its analysis took more than " + llvm::Twine(Timeout.count()) +
+            " s; see --timeout",
+        llvm::inconvertibleErrorCode()));
+  else if (WIFSIGNALED(Status))
     Done.Work.Receive(llvm::createStringError(
         llvm::Twine("its analysis stopped: ") + strsignal(WTERMSIG(Status))));
   else if (WEXITSTATUS(Status) != 0)
@@ -64,9 +83,11 @@ void Workers::finish() {
     }
     std::vector<pollfd> Pipes;
     Pipes.reserve(Running.size());
-    for (const Worker &One : Running)
+    for (Worker &One : Running) {
+      watch(One);
       Pipes.push_back({One.Pipe, POLLIN, 0});
-    poll(Pipes.data(), Pipes.size(), -1);
+    }
+    poll(Pipes.data(), Pipes.size(), /*timeout=*/500);
     for (size_t I = Pipes.size(); I-- > 0;)
       if (Pipes[I].revents && !receive(Running[I].Pipe, Running[I].Output)) {
         Worker Done = std::move(Running[I]);

@@ -6,6 +6,17 @@
 
 namespace clang::tidy::cuda::tool {
 
+bool needsRuntime(ArrayRef<FileChange> Changes, ArrayRef<Job> Jobs) {
+  const auto IsRuntime = [](StringRef Name) {
+    return Name.contains("cufetch/");
+  };
+  return llvm::any_of(Changes, std::mem_fn(&FileChange::includesRuntime)) ||
+         llvm::any_of(Jobs, [&](const Job &Work) {
+           return llvm::any_of(Work.LibraryHeaders, IsRuntime) ||
+                  llvm::any_of(Work.ProjectHeaders, IsRuntime);
+         });
+}
+
 llvm::Error vendorRuntime(llvm::StringRef Folder, FileStore &Files,
                           std::vector<FileChange> &Changes) {
   for (FileChange &Change : Changes)

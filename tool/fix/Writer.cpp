@@ -1,5 +1,6 @@
 #include "tool/fix/Writer.h"
 #include "checks/base/source/Paths.h"
+#include "tool/fix/Journal.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <csignal>
@@ -8,10 +9,10 @@
 namespace clang::tidy::cuda::tool {
 namespace {
 
-using llvm::StringRef;
 namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
 
-llvm::Error refuse(StringRef Path, const llvm::Twine &Why) {
+llvm::Error refuse(StringRef Path, const Twine &Why) {
   return llvm::createStringError("cannot write '" + displayPath(Path) +
                                  "': " + Why);
 }
@@ -24,8 +25,6 @@ public:
     for (const int Signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT})
       sigaddset(&Held, Signal);
     sigprocmask(SIG_BLOCK, &Held, &Before);
-    // Past a size limit, a write should fail and not kill.
-    std::signal(SIGXFSZ, SIG_IGN);
   }
   SignalHold(const SignalHold &) = delete;
   ~SignalHold() { sigprocmask(SIG_SETMASK, &Before, nullptr); }
@@ -34,125 +33,110 @@ private:
   sigset_t Before;
 };
 
-class Transaction {
+/// Removes the folders that it made, unless they have been filled.
+class NewFolders {
 public:
-  Transaction() = default;
-  Transaction(const Transaction &) = delete;
-  ~Transaction() {
-    for (const std::string &Path : llvm::reverse(Leftovers))
-      ignore(fs::remove(Path));
+  NewFolders() = default;
+  NewFolders(const NewFolders &) = delete;
+  ~NewFolders() {
+    for (const std::string &Folder : llvm::reverse(Made))
+      std::ignore = fs::remove(Folder);
   }
 
-  llvm::Error stage(const FileChange &Change) {
-    Step Added{&Change, {}, {}};
-    fs::file_status Status;
-    if (!Change.Before) {
-      if (const std::error_code Error =
-              makeFolder(llvm::sys::path::parent_path(Change.Path)))
-        return refuse(Change.Path, Error.message());
-    } else if (const std::error_code Error = fs::status(Change.Path, Status)) {
-      return refuse(Change.Path, Error.message());
-    } else if (!(Status.permissions() & fs::all_write) ||
-               !fs::can_write(Change.Path)) {
-      return refuse(Change.Path, "it is read-only");
-    }
-    const fs::file_status *Like = Change.Before ? &Status : nullptr;
-    std::error_code Error =
-        writeBeside(Change.Path, Change.after(), Like, Added.New);
-    if (!Error && Change.Before)
-      Error = writeBeside(Change.Path, *Change.Before, Like, Added.Old);
-    if (Error)
-      return refuse(Change.Path, Error.message());
-    Steps.push_back(std::move(Added));
-    return llvm::Error::success();
-  }
-
-  llvm::Error commit() {
-    for (const Step &One : Steps)
-      if (FileStore Fresh;
-          Fresh.tryRead(One.Change->Path) != One.Change->Before)
-        return refuse(One.Change->Path, "it changed since it was read");
-    for (size_t Done = 0; Done < Steps.size(); ++Done)
-      if (const std::error_code Error =
-              fs::rename(Steps[Done].New, Steps[Done].Change->Path)) {
-        for (const Step &One : llvm::ArrayRef(Steps).take_front(Done))
-          ignore(One.Old.empty() ? fs::remove(One.Change->Path)
-                                 : fs::rename(One.Old, One.Change->Path));
-        return refuse(Steps[Done].Change->Path, Error.message());
-      }
-    return llvm::Error::success();
-  }
-
-private:
-  struct Step {
-    const FileChange *Change;
-    /// Files beside it, with the new contents and the old.
-    std::string New, Old;
-  };
-
-  static void ignore(std::error_code) {}
-
-  std::error_code makeFolder(StringRef Folder) {
+  std::error_code make(StringRef Folder) {
     if (fs::exists(Folder))
       return {};
-    if (const std::error_code Error =
-            makeFolder(llvm::sys::path::parent_path(Folder)))
+    if (const std::error_code Error = make(path::parent_path(Folder)))
       return Error;
-    // Removing it later fails if it has been filled.
-    Leftovers.push_back(Folder.str());
+    Made.push_back(Folder.str());
     return fs::create_directory(Folder, true, fs::all_all);
   }
 
-  std::error_code writeBeside(StringRef Path, StringRef Contents,
-                              const fs::file_status *Like,
-                              std::string &Written) {
-    int Descriptor = -1;
-    for (unsigned Attempt = 0;; ++Attempt) {
-      Written = (llvm::sys::path::parent_path(Path) + "/.cuda-tidy-" +
-                 llvm::Twine(getpid()) + "-" +
-                 llvm::Twine(Leftovers.size() + Attempt))
-                    .str();
-      const std::error_code Error =
-          fs::openFileForWrite(Written, Descriptor, fs::CD_CreateNew);
-      if (!Error)
-        break;
-      if (Error != std::errc::file_exists)
-        return Error;
-    }
-    Leftovers.push_back(Written);
-    llvm::raw_fd_ostream Out(Descriptor, /*shouldClose=*/true);
-    Out << Contents;
-    Out.flush();
-    std::error_code Error;
-    if (Like) {
-      // Only root can give a file away; others keep what they can.
-      ignore(fs::changeFileOwnership(
-          Descriptor, geteuid() == 0 ? Like->getUser() : geteuid(),
-          Like->getGroup()));
-      Error = fs::setPermissions(Descriptor, Like->permissions());
-    }
-    if (!Error && fsync(Descriptor) != 0)
-      Error = llvm::errnoAsErrorCode();
-    Out.close();
-    if (Out.has_error())
-      Error = Out.error();
-    Out.clear_error();
-    return Error;
-  }
-
-  std::vector<Step> Steps;
-  std::vector<std::string> Leftovers;
+private:
+  std::vector<std::string> Made;
 };
+
+std::error_code writeNew(StringRef Path, StringRef Contents,
+                         const fs::file_status *Like) {
+  int Descriptor = -1;
+  std::error_code Error =
+      fs::openFileForWrite(Path, Descriptor, fs::CD_CreateNew);
+  if (Error)
+    return Error;
+  llvm::raw_fd_ostream Out(Descriptor, /*shouldClose=*/true);
+  Out << Contents;
+  Out.flush();
+  if (Like) {
+    // Only root can give a file away; others keep what they can.
+    std::ignore = fs::changeFileOwnership(
+        Descriptor, geteuid() == 0 ? Like->getUser() : geteuid(),
+        Like->getGroup());
+    Error = fs::setPermissions(Descriptor, Like->permissions());
+  }
+  if (!Error && fsync(Descriptor) != 0)
+    Error = llvm::errnoAsErrorCode();
+  Out.close();
+  if (Out.has_error())
+    Error = Out.error();
+  Out.clear_error();
+  return Error;
+}
+
+llvm::Error stage(const FileChange &Change, const Journal::Entry &Beside) {
+  fs::file_status Status;
+  if (Change.Before) {
+    if (const std::error_code Error = fs::status(Change.Path, Status))
+      return refuse(Change.Path, Error.message());
+    if (!(Status.permissions() & fs::all_write) || !fs::can_write(Change.Path))
+      return refuse(Change.Path, "it is read-only");
+  }
+  const fs::file_status *Like = Change.Before ? &Status : nullptr;
+  std::error_code Error = writeNew(Beside.New, Change.after(), Like);
+  if (!Error && Change.Before)
+    Error = writeNew(Beside.Old, *Change.Before, Like);
+  return Error ? refuse(Change.Path, Error.message()) : llvm::Error::success();
+}
+
+llvm::Error replaceAll(ArrayRef<Journal::Entry> Entries) {
+  for (const auto &[Done, Next] : llvm::enumerate(Entries))
+    if (const std::error_code Error = fs::rename(Next.New, Next.Path)) {
+      for (const Journal::Entry &One : Entries.take_front(Done))
+        std::ignore = fs::exists(One.Old) ? fs::rename(One.Old, One.Path)
+                                          : fs::remove(One.Path);
+      return refuse(Next.Path, Error.message());
+    }
+  return llvm::Error::success();
+}
 
 } // namespace
 
-llvm::Error writeChanges(llvm::ArrayRef<FileChange> Changes) {
+llvm::Error writeChanges(ArrayRef<FileChange> Changes) {
+  if (Changes.empty())
+    return llvm::Error::success();
   const SignalHold Hold;
-  Transaction Writing;
-  for (const FileChange &Change : Changes)
-    if (llvm::Error Problem = Writing.stage(Change))
+  NewFolders Folders;
+  std::vector<std::string> Paths;
+  for (const FileChange &Change : Changes) {
+    if (const std::error_code Error =
+            Folders.make(path::parent_path(Change.Path)))
+      return refuse(Change.Path, Error.message());
+    Paths.push_back(Change.Path);
+  }
+  // The next run is surest to look in a source's folder.
+  const auto Source = llvm::find_if(Paths, isSource);
+  const std::string &Host = Source == Paths.end() ? Paths.front() : *Source;
+  Journal Log;
+  if (const std::error_code Error = Log.begin(path::parent_path(Host), Paths))
+    return refuse(Host, Error.message());
+  for (const auto &[Change, Beside] : llvm::zip(Changes, Log.entries()))
+    if (llvm::Error Problem = stage(Change, Beside))
       return Problem;
-  return Writing.commit();
+  for (const FileChange &Change : Changes)
+    if (FileStore Fresh; Fresh.tryRead(Change.Path) != Change.Before)
+      return refuse(Change.Path, "it changed since it was read");
+  if (const std::error_code Error = Log.commit())
+    return refuse(Host, Error.message());
+  return replaceAll(Log.entries());
 }
 
 } // namespace clang::tidy::cuda::tool

@@ -1,34 +1,87 @@
 #include "tool/input/Configuration.h"
+#include "checks/base/source/Paths.h"
 #include "clang-tidy/GlobList.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace clang::tidy::cuda::tool {
-
 namespace {
+
+SmallVector<StringRef> splitGlobs(StringRef Globs) {
+  SmallVector<StringRef> Items;
+  llvm::SplitString(Globs, Items, ", \t\r\n");
+  return Items;
+}
 
 /// `-*,bugprone-*` was written for other checks, and so was its header filter;
 /// a bare `-*` is meant for all.
 bool choosesOnlyOtherChecks(StringRef Globs) {
-  SmallVector<StringRef> Items;
-  llvm::SplitString(Globs, Items, ", \t\r\n");
-  return !Globs.contains("cuda") && llvm::any_of(Items, [](StringRef Glob) {
-    return !Glob.starts_with("-");
-  });
+  return !Globs.contains("cuda") &&
+         llvm::any_of(splitGlobs(Globs),
+                      [](StringRef Glob) { return !Glob.starts_with("-"); });
+}
+
+/// Empty if all that concerns our checks is right.
+std::string findMistake(const ClangTidyOptions &Settings) {
+  const std::string Globs = Settings.Checks.value_or("");
+  for (StringRef Glob : splitGlobs(Globs)) {
+    Glob.consume_front("-");
+    if (Glob.starts_with("cuda-") &&
+        llvm::none_of(allChecks(), [&](const CheckEntry &Entry) {
+          return GlobList(Glob).contains(Entry.Name);
+        }))
+      return "there is no check '" + Glob.str() +
+             "'; see 'cuda-tidy --list-checks'";
+  }
+  for (const std::optional<std::string> &Filter :
+       {Settings.HeaderFilterRegex, Settings.ExcludeHeaderFilterRegex})
+    if (std::string Why;
+        Filter && !Filter->empty() && !llvm::Regex(*Filter).isValid(Why))
+      return "the header filter '" + *Filter +
+             "' is no regular expression: " + Why;
+  llvm::StringSet<> Known;
+  for (const CheckEntry &Entry : allChecks()) {
+    CheckOptions Asked(Entry.Name, Settings);
+    Entry.Factory(Asked);
+    if (!Asked.Problems.empty())
+      return Asked.Problems.front();
+    Known.insert_range(Asked.Values.keys());
+  }
+  for (const StringRef Key : Settings.CheckOptions.keys())
+    if (Key.starts_with("cuda-") && !Known.contains(Key))
+      return "there is no option '" + Key.str() + "'";
+  return "";
+}
+
+ClangTidyOptions readFile(llvm::MemoryBufferRef File,
+                          std::vector<std::string> &Problems) {
+  const std::string Name = displayPath(File.getBufferIdentifier());
+  llvm::ErrorOr<ClangTidyOptions> Read =
+      parseConfigurationWithDiags(File, [&](const llvm::SMDiagnostic &Fault) {
+        if (Fault.getKind() == llvm::SourceMgr::DK_Error)
+          Problems.push_back(llvm::formatv(
+              "{0}:{1}: {2}", Name, Fault.getLineNo(), Fault.getMessage()));
+      });
+  if (!Read) {
+    Problems.push_back(Name + " does not parse");
+    return {};
+  }
+  if (Read->Checks && choosesOnlyOtherChecks(*Read->Checks))
+    Read->Checks = Read->HeaderFilterRegex = Read->ExcludeHeaderFilterRegex =
+        std::nullopt;
+  if (const std::string Mistake = findMistake(*Read); !Mistake.empty())
+    Problems.push_back(Name + ": " + Mistake);
+  return *Read;
 }
 
 class OptionsProvider : public FileOptionsProvider {
 public:
-  using FileOptionsProvider::FileOptionsProvider;
-
-  std::vector<OptionsSource> getRawOptions(StringRef File) override {
-    std::vector<OptionsSource> Sources =
-        FileOptionsProvider::getRawOptions(File);
-    for (auto &[Found, Origin] : Sources)
-      if (StringRef(Origin).ends_with(".clang-tidy") && Found.Checks &&
-          choosesOnlyOtherChecks(*Found.Checks))
-        Found.Checks = Found.HeaderFilterRegex =
-            Found.ExcludeHeaderFilterRegex = std::nullopt;
-    return Sources;
+  OptionsProvider(const ClangTidyOptions &Defaults,
+                  const ClangTidyOptions &Overrides,
+                  std::vector<std::string> &Problems)
+      : FileOptionsProvider({}, Defaults, Overrides) {
+    ConfigHandlers.front().second = [&Problems](llvm::MemoryBufferRef File) {
+      return readFile(File, Problems);
+    };
   }
 };
 
@@ -39,8 +92,9 @@ Configuration::Configuration(const Options &Opts) {
   Defaults.Checks = "-*,cuda-*";
   Defaults.HeaderFilterRegex = ".*";
   Overrides.Checks = Opts.Checks;
-  Provider = std::make_unique<OptionsProvider>(ClangTidyGlobalOptions(),
-                                               Defaults, Overrides);
+  if (const std::string Mistake = findMistake(Overrides); !Mistake.empty())
+    Problems.push_back("--checks: " + Mistake);
+  Provider = std::make_unique<OptionsProvider>(Defaults, Overrides, Problems);
 }
 
 std::vector<const CheckEntry *>

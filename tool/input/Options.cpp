@@ -95,9 +95,18 @@ cl::opt<unsigned> CacheSize("cache-size", cl::init(1024),
 cl::opt<bool> NoPreambles("no-preambles",
                           cl::desc("Parse each file's system headers anew"),
                           cl::cat(Category));
-cl::opt<bool> Statistics("verbose",
-                         cl::desc("Say how the files were parsed, and why"),
-                         cl::cat(Category));
+cl::opt<unsigned> Timeout(
+    "timeout", cl::init(600),
+    cl::desc("Give up on a file after this long (default: 600; 0: never)"),
+    cl::value_desc("seconds"), cl::cat(Category));
+cl::opt<bool>
+    Verbose("verbose",
+            cl::desc("Say how files were parsed, and which fixes stepped down"),
+            cl::cat(Category));
+cl::opt<bool>
+    WithoutProofs("debug-without-proofs", cl::Hidden,
+                  cl::desc("Plan unproved fixes, to try the second look"),
+                  cl::cat(Category));
 
 cl::opt<bool>
     DebugFacts("debug-facts", cl::Hidden,
@@ -202,7 +211,9 @@ llvm::Expected<Options> parseOptions(int Count, const char **Arguments) {
   Parsed.CacheFolder = cacheFolder();
   Parsed.CacheBytes = uint64_t(CacheSize) << 20;
   Parsed.UsesPreambles = !NoPreambles;
-  Parsed.PrintsStatistics = Statistics;
+  Parsed.Timeout = Timeout;
+  Parsed.IsVerbose = Verbose;
+  Parsed.SkipsProofs = WithoutProofs;
   Parsed.PrintsFacts = DebugFacts;
   return Parsed;
 }

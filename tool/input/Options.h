@@ -21,6 +21,8 @@ struct Options {
   std::string Database, Root, CudaPath, Checks, VendorFolder, ExportedDatabase;
   std::vector<std::string> Excludes;
   unsigned Jobs = 1;
+  /// For one parse, in seconds; 0 for none.
+  unsigned Timeout = 0;
 
   Format Output = Format::Text;
   std::string ExplainedCheck, ExportedFixes;
@@ -30,7 +32,13 @@ struct Options {
   /// Empty if nothing is to be kept between runs.
   std::string CacheFolder;
   uint64_t CacheBytes = 0;
-  bool UsesPreambles = true, PrintsStatistics = false, PrintsFacts = false;
+  bool UsesPreambles = true, IsVerbose = false;
+  bool PrintsFacts = false, SkipsProofs = false;
+
+  bool makesFixes() const {
+    return Requested == Action::Fix || Requested == Action::Diff ||
+           !ExportedFixes.empty();
+  }
 };
 
 /// Exits after `--help` and `--version`.

@@ -1,8 +1,6 @@
 #include "tool/input/Selection.h"
 #include "checks/base/source/IncludeGraph.h"
 #include "checks/base/source/Paths.h"
-#include "tool/input/Database.h"
-#include "clang/Tooling/CompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <map>
@@ -51,36 +49,15 @@ std::string sourceFolder(llvm::ArrayRef<DatabaseEntry> Entries,
       .str();
 }
 
-/// The listed commands, reduced to what a neighbour may borrow: the macros and
-/// the search folders.
-class Lenders : public tooling::CompilationDatabase {
-public:
-  void add(const std::string &File, const CompilerCommand &Command) {
-    std::vector<std::string> Words{"clang++"};
-    for (const auto &[Flag, Folder] : Command.Folders)
-      Words.insert(Words.end(), {Flag, Folder});
-    llvm::copy_if(Command.Flags, std::back_inserter(Words),
-                  [](StringRef Flag) { return Flag.starts_with("-D"); });
-    Words.push_back(File);
-    Commands.try_emplace(File, "/", File, std::move(Words), "");
-  }
-
-  std::vector<std::string> getAllFiles() const override {
-    return {Commands.keys().begin(), Commands.keys().end()};
-  }
-  std::vector<tooling::CompileCommand>
-  getCompileCommands(StringRef File) const override {
-    return Commands.contains(File) ? std::vector{Commands.lookup(File)}
-                                   : std::vector<tooling::CompileCommand>();
-  }
-
-private:
-  llvm::StringMap<tooling::CompileCommand> Commands;
-};
+std::string describeFirst(ArrayRef<Omission> All) {
+  return All.empty() ? ""
+                     : "; '" + displayPath(All.front().Path) +
+                           "' is passed over, as " + All.front().Why;
+}
 
 class Selector {
 public:
-  Selector(const Options &Opts, FileStore &Files) : Opts(Opts), Files(Files) {}
+  explicit Selector(const Options &Opts) : Opts(Opts) {}
 
   llvm::Expected<Selection> run() {
     if (llvm::Error Problem = readInputs())
@@ -88,7 +65,7 @@ public:
     if (llvm::Error Problem =
             Workspace::open(Opts, Folders, Named).moveInto(Result.Around))
       return Problem;
-    Result.Graph = std::make_unique<IncludeGraph>(Files);
+    Result.Commands = std::make_unique<JobMaker>(Opts, Entries, *Result.Graph);
     Result.Around.describeTo(*Result.Graph);
     if (llvm::Error Problem = addListed())
       return Problem;
@@ -98,9 +75,13 @@ public:
       return A.File != B.File ? A.File < B.File
                               : clangArguments(A) < clangArguments(B);
     });
-    if (Result.Jobs.empty() && Result.Failures.empty() && Named.empty())
+    Result.Omissions = findOmissions(Result.Around, Folders, BuiltElsewhere,
+                                     *Result.Graph, *Result.Files);
+    if (Result.Jobs.empty() && Result.Failures.empty() && Named.empty() &&
+        llvm::none_of(Result.Omissions, std::mem_fn(&Omission::NeedsPort)))
       return llvm::createStringError("found no CUDA source in '" +
-                                     displayPath(Folders.front()) + "'");
+                                     displayPath(Folders.front()) + "'" +
+                                     describeFirst(Result.Omissions));
     return std::move(Result);
   }
 
@@ -112,7 +93,7 @@ private:
         continue;
       }
       Named.push_back(realPath(Input));
-      if (llvm::Error Problem = Files.read(Named.back()).takeError())
+      if (llvm::Error Problem = Result.Files->read(Named.back()).takeError())
         return Problem;
     }
     for (const auto *Paths : {&Folders, &Named})
@@ -141,33 +122,16 @@ private:
     return llvm::is_contained(Named, File);
   }
 
-  bool isWanted(const std::string &File) const {
-    return !Result.Around.isExcluded(File) &&
-           (isNamed(File) ||
-            (Opts.Inputs.empty()
-                 ? Result.Around.owns(File)
-                 : llvm::any_of(Folders, [&](const std::string &Folder) {
-                     return isWithin(File, Folder);
-                   })));
+  bool isAskedFor(const std::string &File) const {
+    return isNamed(File) || Opts.Inputs.empty() ||
+           llvm::any_of(Folders, [&](const std::string &Folder) {
+             return isWithin(File, Folder);
+           });
   }
 
-  /// Completes `Work`, and returns what it includes.
-  llvm::Expected<IncludeClosure> prepare(Job &Work) {
-    if (Opts.CompilerFlags)
-      if (llvm::Error Problem =
-              readFlags(*Opts.CompilerFlags, realPath("."), Work.Command))
-        return Problem;
-    const std::string &Requested =
-        Opts.CudaPath.empty() ? Work.Command.CudaPath : Opts.CudaPath;
-    const auto [Known, IsNew] =
-        Toolkits.try_emplace({Requested, Work.Command.Compiler});
-    if (IsNew)
-      if (llvm::Error Problem = findToolkit(Requested, Work.Command.Compiler)
-                                    .moveInto(Known->second))
-        return Problem;
-    Work.Cuda = Known->second;
-    Work.Kind = Work.Command.kindOf(Work.File, SourceKind::Cuda);
-    return Work.followIncludes(*Result.Graph);
+  bool isWanted(const std::string &File) const {
+    return isNamed(File) ? !Result.Around.isExcluded(File)
+                         : isAskedFor(File) && Result.Around.owns(File);
   }
 
   /// A host file that never mentions CUDA has nothing to find.
@@ -175,7 +139,7 @@ private:
     if (Work.Kind != SourceKind::Cuda && !Closure.MentionsCuda &&
         !isNamed(Work.File))
       return;
-    if (llvm::Error Problem = Files.read(Work.File).takeError())
+    if (llvm::Error Problem = Result.Files->read(Work.File).takeError())
       Result.Failures.push_back({Work.File, toString(std::move(Problem))});
     else
       Result.Jobs.push_back(std::move(Work));
@@ -183,17 +147,14 @@ private:
 
   llvm::Error addListed() {
     for (const DatabaseEntry &Entry : Entries) {
+      if (!isWanted(Entry.File)) {
+        if (isAskedFor(Entry.File))
+          BuiltElsewhere.insert(Entry.File);
+        continue;
+      }
       Job Work;
-      Work.File = Entry.File;
-      Work.Folder =
-          fs::is_directory(Entry.Folder) ? Entry.Folder : realPath(".");
-      llvm::Error Problem =
-          readCommand(Entry.Arguments, Entry.Folder, Work.Command);
-      const FileRole Role = roleOf(Entry.File);
-      if (!Problem && Role != FileRole::Other)
-        Listed->add(Entry.File, Work.Command);
-      if (!isWanted(Entry.File) ||
-          (Role == FileRole::Other && !Work.Command.Kind)) {
+      llvm::Error Problem = JobMaker::read(Entry, Work);
+      if (roleOf(Entry.File) == FileRole::Other && !Work.Command.Kind) {
         llvm::consumeError(std::move(Problem));
         continue;
       }
@@ -202,27 +163,13 @@ private:
         Result.Failures.push_back({Entry.File, toString(std::move(Problem))});
         continue;
       }
-      llvm::Expected<IncludeClosure> Closure = prepare(Work);
+      llvm::Expected<IncludeClosure> Closure = Result.Commands->complete(Work);
       if (!Closure)
         return Closure.takeError();
       Covered.insert(Closure->Included.begin(), Closure->Included.end());
       add(std::move(Work), *Closure);
     }
     return llvm::Error::success();
-  }
-
-  /// A source that the database lacks takes its neighbour's macros and folders.
-  CompilerCommand borrowCommand(const std::string &File) {
-    if (Listed)
-      Neighbours = tooling::inferMissingCompileCommands(std::move(Listed));
-    CompilerCommand Borrowed;
-    for (const tooling::CompileCommand &Command :
-         Neighbours->getCompileCommands(File))
-      llvm::consumeError(
-          readCommand(Command.CommandLine, Command.Directory, Borrowed));
-    // The file's own name and text decide its language.
-    Borrowed.Kind.reset();
-    return Borrowed;
   }
 
   /// A header is read by itself only if it would otherwise hide a reference.
@@ -246,13 +193,11 @@ private:
     for (const std::string &File : Paths) {
       if (!isCandidate(File))
         continue;
-      Job Work{File, realPath("."), SourceKind::Cuda, borrowCommand(File), {}};
-      if (Result.Graph->outline(File).HasLaunches)
-        Work.Command.Kind = SourceKind::Cuda;
-      llvm::Expected<IncludeClosure> Closure = prepare(Work);
+      Job Work;
+      llvm::Expected<IncludeClosure> Closure =
+          Result.Commands->guess(File, Work);
       if (!Closure)
         return Closure.takeError();
-      llvm::append_range(Work.Command.Folders, Closure->GuessedFolders);
       for (const std::string &Included : Closure->Included)
         // A host file may include a `.cu` for its declarations alone.
         if (Work.Kind == SourceKind::Cuda ||
@@ -283,21 +228,19 @@ private:
   }
 
   const Options &Opts;
-  FileStore &Files;
   Selection Result;
   std::vector<std::string> Folders, Named;
   std::vector<DatabaseEntry> Entries;
-  std::map<std::pair<std::string, std::string>, Toolkit> Toolkits;
-  std::unique_ptr<Lenders> Listed = std::make_unique<Lenders>();
-  std::unique_ptr<tooling::CompilationDatabase> Neighbours;
+  /// Listed sources that are not the project's to edit.
+  std::set<std::string> BuiltElsewhere;
   /// Files that a listed source is, or includes.
   std::set<std::string> Covered;
 };
 
 } // namespace
 
-llvm::Expected<Selection> selectSources(const Options &Opts, FileStore &Files) {
-  return Selector(Opts, Files).run();
+llvm::Expected<Selection> selectSources(const Options &Opts) {
+  return Selector(Opts).run();
 }
 
 } // namespace clang::tidy::cuda::tool

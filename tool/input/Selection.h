@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "checks/base/cuda/Job.h"
 #include "checks/base/source/FileStore.h"
-#include "tool/input/Workspace.h"
+#include "tool/input/JobMaker.h"
+#include "tool/input/Omissions.h"
 
 namespace clang::tidy::cuda::tool {
 
@@ -15,7 +15,9 @@ struct Failure {
 
 struct Selection {
   Workspace Around;
-  std::unique_ptr<IncludeGraph> Graph;
+  std::shared_ptr<FileStore> Files = std::make_shared<FileStore>();
+  std::shared_ptr<IncludeGraph> Graph = std::make_shared<IncludeGraph>(*Files);
+  std::unique_ptr<JobMaker> Commands;
   /// Empty if none is used.
   std::string Database;
   /// In order of their files.
@@ -23,8 +25,9 @@ struct Selection {
   /// Sources that the database lacks, and whose flags are guessed.
   std::vector<std::string> Unlisted;
   std::vector<Failure> Failures;
+  std::vector<Omission> Omissions;
 };
 
-llvm::Expected<Selection> selectSources(const Options &Opts, FileStore &Files);
+llvm::Expected<Selection> selectSources(const Options &Opts);
 
 } // namespace clang::tidy::cuda::tool

@@ -1,34 +1,29 @@
 #include "tool/input/Workspace.h"
+#include "checks/base/edit/Record.h"
 #include "checks/base/source/Ownership.h"
 #include "checks/base/source/Paths.h"
+#include "tool/input/Repository.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <set>
 
 namespace clang::tidy::cuda::tool {
-namespace {
-
-using llvm::StringRef;
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-StringRef repositoryOf(StringRef Path) {
-  for (; !Path.empty(); Path = path::parent_path(Path))
-    for (const StringRef Marker : {"/.git", "/.hg", "/.svn", "/.jj"})
-      if (fs::exists(Path + Marker))
-        return Path;
-  return {};
-}
-
-/// A copy of the runtime, a toolkit, or what a build system keeps for itself.
-bool isForeignFolder(StringRef Folder) {
-  const StringRef Name = path::filename(Folder);
-  return Name.starts_with(".") || Name == "CMakeFiles" ||
-         Name == "meson-private" || fs::exists(Folder + "/conda-meta") ||
+bool isToolFolder(StringRef Folder) {
+  return llvm::is_contained(
+             {".git", ".hg", ".svn", ".jj", "CMakeFiles", "meson-private"},
+             path::filename(Folder)) ||
          ownerOfFolder(Folder) != Owner::Project;
 }
 
-} // namespace
+/// Whether it is named as `k.cu.in` is.
+static bool isTemplate(StringRef Path) {
+  return llvm::is_contained({".in", ".cmake", ".tmpl", ".template", ".j2"},
+                            path::extension(Path).lower()) &&
+         roleOf(path::stem(Path)) != FileRole::Other;
+}
 
 llvm::Expected<Workspace> Workspace::open(const Options &Opts,
                                           llvm::ArrayRef<std::string> Folders,
@@ -63,43 +58,116 @@ llvm::Expected<Workspace> Workspace::open(const Options &Opts,
   if (Loose.empty())
     Opened.Roots.assign(Roots.begin(), Roots.end());
 
+  if (Opened.Roots.size() == 1 &&
+      (!Opts.Root.empty() || repositoryOf(*Roots.begin()) == *Roots.begin()))
+    Opened.Root = *Roots.begin();
+
   // A folder that was asked for may lie in a hidden one.
   Roots.insert(Folders.begin(), Folders.end());
+  Opened.Named.insert_range(Roots);
+  Opened.Named.insert_range(Files);
   for (const std::string &File : Files)
     Loose.insert(path::parent_path(File).str());
   for (const auto &[Starts, Recurse] :
        {std::pair(&Roots, true), std::pair(&Loose, false)})
-    for (const std::string &Folder : *Starts)
-      if (llvm::Error Failure = Opened.list(Folder, Recurse))
+    for (const std::string &Folder : *Starts) {
+      Opened.askGit(repositoryOf(Folder));
+      if (llvm::Error Failure = Opened.list(Folder, Recurse, /*IsOwn=*/true))
         return Failure;
-  llvm::sort(Opened.Known);
-  Opened.Known.erase(llvm::unique(Opened.Known), Opened.Known.end());
+    }
+  sortAndUnique(Opened.Known);
+  sortAndUnique(Opened.Journals);
+  sortAndUnique(Opened.Gaps);
   return Opened;
 }
 
-llvm::Error Workspace::list(StringRef Folder, bool Recurse) {
+void Workspace::askGit(StringRef Top) {
+  if (Top.empty() || !Checkouts.insert(Top).second)
+    return;
+  if (llvm::Expected<std::vector<std::string>> Paths = ignoredPaths(Top))
+    Ignored.insert_range(*Paths);
+  else
+    Gaps.push_back({Gap::Unreadable, (Top + "/.git").str(),
+                    toString(Paths.takeError()) +
+                        ", so files that git ignores count as sources"});
+}
+
+/// Of this file or folder alone, whatever holds it.
+StringRef Workspace::whyForeign(StringRef Path) const {
+  if (Named.contains(Path))
+    return "";
+  if (fs::exists(Path + "/CMakeCache.txt") ||
+      fs::exists(Path + "/meson-private"))
+    return "holds a build";
+  if (fs::exists(Path + "/pyvenv.cfg") || fs::exists(Path + "/conda-meta"))
+    return "holds a virtual environment";
+  return Ignored.contains(Path) ? "is ignored by git" : "";
+}
+
+llvm::Error Workspace::list(StringRef Folder, bool Recurse, bool IsOwn) {
   std::error_code Error;
   for (fs::directory_iterator Entry(Folder, Error, /*follow_symlinks=*/false),
        End;
        !Error && Entry != End; Entry.increment(Error)) {
     const std::string &Path = Entry->path();
-    if (Entry->type() == fs::file_type::directory_file) {
-      if (Recurse && !isForeignFolder(Path))
-        if (llvm::Error Failure = list(Path, Recurse))
-          return Failure;
-    } else if (roleOf(Path) == FileRole::Other) {
-      if (path::has_extension(Path) &&
-          Entry->type() == fs::file_type::regular_file)
-        Others.push_back(Path);
-    } else if (fs::is_regular_file(Path)) {
-      Known.push_back(
-          Entry->type() == fs::file_type::regular_file ? Path : realPath(Path));
+    if (Entry->type() != fs::file_type::directory_file) {
+      listFile(Path, Entry->type() != fs::file_type::regular_file, IsOwn);
+      continue;
     }
+    if (!Recurse || Named.contains(Path) || isToolFolder(Path))
+      continue;
+    const bool IsHidden = path::filename(Path).starts_with(".");
+    const StringRef Why = !IsOwn     ? ""
+                          : IsHidden ? "is hidden"
+                                     : whyForeign(Path);
+    if (!Why.empty())
+      Gaps.push_back({Gap::Foreign, Path, ("it " + Why).str()});
+    // A whole system's headers would hide the real ones.
+    if (IsHidden || fs::exists(Path + "/conda-meta"))
+      continue;
+    if (IsOwn && Why.empty() && fs::exists(Path + "/.git"))
+      askGit(Path);
+    if (llvm::Error Failure = list(Path, Recurse, IsOwn && Why.empty()))
+      return Failure;
   }
+  if (Error && IsOwn)
+    Gaps.push_back({Gap::Unreadable, Folder.str(),
+                    "it cannot be read: " + Error.message()});
   if (Known.size() > MaxFiles)
     return llvm::createStringError("the project has more than 200,000 sources "
                                    "and headers; narrow it with --root");
   return llvm::Error::success();
+}
+
+void Workspace::listFile(const std::string &Path, bool IsLink, bool IsOwn) {
+  const StringRef Name = path::filename(Path);
+  const bool IsCode = roleOf(Path) != FileRole::Other;
+  if (Name.starts_with(JournalPrefix) && Name.ends_with(JournalSuffix)) {
+    Journals.push_back(Path);
+  } else if (!IsOwn || (Ignored.contains(Path) && !Named.contains(Path))) {
+    if (IsOwn && IsCode)
+      Gaps.push_back({Gap::Foreign, Path, "it is ignored by git"});
+    if (!IsLink && path::has_extension(Path))
+      Others.push_back(Path);
+  } else if (IsLink) {
+    const std::string Target = realPath(Path);
+    const bool IsFile = IsCode && fs::is_regular_file(Target);
+    if (IsFile)
+      Known.push_back(Target);
+    if ((IsFile || (fs::is_directory(Target) && !isToolFolder(Target))) &&
+        !contains(Target))
+      Gaps.push_back({Gap::Code, Path,
+                      "it links to '" + Target + "', outside the project"});
+  } else if (IsCode) {
+    Known.push_back(Path);
+  } else if (isTemplate(Path)) {
+    Known.push_back(Path);
+    Templates.push_back(Path);
+    if (!Named.contains(Path))
+      Gaps.push_back({Gap::Code, Path, "it is a template"});
+  } else if (path::has_extension(Path)) {
+    Others.push_back(Path);
+  }
 }
 
 /// A glob may match the path from any of its folders on, or such a folder.
@@ -128,8 +196,40 @@ bool Workspace::contains(StringRef Path) const {
       Roots, [&](const std::string &Root) { return isWithin(Path, Root); });
 }
 
+std::string Workspace::whyNotOwned(StringRef Path) const {
+  if (!contains(Path))
+    return "it is outside the project";
+  if (isTemplate(Path) && !Named.contains(Path))
+    return "it is a template";
+  std::string Why;
+  // The outermost cause below what the user named says the most.
+  for (StringRef Part = Path; !Named.contains(Part);
+       Part = path::parent_path(Part)) {
+    if (Part.empty() || Part == "/")
+      return "";
+    if (const StringRef Own = whyForeign(Part); !Own.empty())
+      Why = (Part == Path ? "it " : "'" + displayPath(Part) + "' ") + Own.str();
+  }
+  return Why;
+}
+
 bool Workspace::owns(StringRef Path) const {
-  return contains(Path) && ownerOf(Path) == Owner::Project && !isExcluded(Path);
+  return ownerOf(Path) == Owner::Project && !isExcluded(Path) &&
+         whyNotOwned(Path).empty();
+}
+
+StringRef Workspace::templateOf(StringRef Path) const {
+  StringRef Best;
+  const auto SharedEnd = [&](StringRef Template) {
+    Template = Template.rsplit('.').first;
+    return llvm::mismatch(llvm::reverse(Template), llvm::reverse(Path)).first -
+           Template.rbegin();
+  };
+  for (const StringRef Template : Templates)
+    if (path::stem(Template) == path::filename(Path) &&
+        (Best.empty() || SharedEnd(Template) > SharedEnd(Best)))
+      Best = Template;
+  return Best;
 }
 
 } // namespace clang::tidy::cuda::tool

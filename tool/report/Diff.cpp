@@ -74,13 +74,18 @@ void printLine(char Mark, StringRef Line, llvm::raw_ostream &Out) {
       << (Line.ends_with("\n") ? "" : "\n\\ No newline at end of file\n");
 }
 
-} // namespace
+/// As git quotes it.
+std::string quotedName(StringRef Name) {
+  if (llvm::none_of(Name, [](unsigned char C) {
+        return C < ' ' || C == '"' || C == '\\';
+      }))
+    return Name.str();
+  std::string Quoted = "\"";
+  llvm::raw_string_ostream(Quoted).write_escaped(Name) << '"';
+  return Quoted;
+}
 
-void printDiff(const FileChange &Change, llvm::raw_ostream &Out) {
-  const std::string Name = relativePath(Change.Path, realPath("."));
-  const StringRef NameEnd = StringRef(Name).contains(' ') ? "\t\n" : "\n";
-  Out << "--- " << (Change.Before ? "a/" + Name : "/dev/null") << NameEnd
-      << "+++ b/" << Name << NameEnd;
+void printHunks(const FileChange &Change, llvm::raw_ostream &Out) {
 
   const std::vector<StringRef> Lines = splitLines(Change.Before.value_or(""));
   const std::vector<Block> Blocks = findBlocks(Change, Lines);
@@ -109,6 +114,33 @@ void printDiff(const FileChange &Change, llvm::raw_ostream &Out) {
     Out << "@@ -" << First + (Count > 0) << ',' << Count << " +"
         << NewFirst + (NewCount > 0) << ',' << NewCount << " @@\n"
         << Body;
+  }
+}
+
+} // namespace
+
+void printDiff(ArrayRef<FileChange> Changes, StringRef Root,
+               llvm::raw_ostream &Out) {
+  const std::string Here = realPath(".");
+  // Below the top of a checkout, git needs its own header to go by the top.
+  const bool IsForGit =
+      !Root.empty() && Root != Here && llvm::sys::fs::exists(Root + "/.git");
+  if (Root.empty())
+    Root = Here;
+  for (const FileChange &Change : Changes)
+    while (!isWithin(Change.Path, Root))
+      Root = llvm::sys::path::parent_path(Root);
+  for (const FileChange &Change : Changes) {
+    const std::string Name = relativePath(Change.Path, Root);
+    const std::string Old = quotedName("a/" + Name),
+                      New = quotedName("b/" + Name);
+    const StringRef NameEnd = StringRef(Name).contains(' ') ? "\t\n" : "\n";
+    if (IsForGit)
+      Out << "diff --git " << Old << ' ' << New
+          << (Change.Before ? "\n" : "\nnew file mode 100644\n");
+    Out << "--- " << (Change.Before ? Old : "/dev/null") << NameEnd << "+++ "
+        << New << NameEnd;
+    printHunks(Change, Out);
   }
 }
 

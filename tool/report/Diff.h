@@ -4,7 +4,9 @@
 
 namespace clang::tidy::cuda::tool {
 
-/// A unified diff that `patch -p1` and `git apply` take in the working folder.
-void printDiff(const FileChange &Change, llvm::raw_ostream &Out);
+/// A unified diff that `patch -p1` and `git apply` take in `Root`. If that is
+/// empty, it is the working folder, or the nearest above that holds all files.
+void printDiff(ArrayRef<FileChange> Changes, StringRef Root,
+               llvm::raw_ostream &Out);
 
 } // namespace clang::tidy::cuda::tool

@@ -21,6 +21,11 @@ public:
         Json.attribute("source", asUnicode(displayPath(One.File)));
         printMessage(placeOf(One), One.FirstError.Message);
       });
+      objects("passedOver", Found.Omissions, [&](const Omission &One) {
+        Json.attribute("path", asUnicode(displayPath(One.Path)));
+        Json.attribute("reason", asUnicode(One.Why));
+        Json.attribute("needsPort", One.NeedsPort);
+      });
     });
   }
 
@@ -71,7 +76,7 @@ private:
   }
 
   const Survey &Found;
-  FixLister Fixes{Found.Includes};
+  FixLister Fixes{Found.Whole->Includes};
   LineTable Lines;
   llvm::json::OStream Json;
 };

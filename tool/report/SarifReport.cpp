@@ -162,7 +162,7 @@ private:
   }
 
   const Survey &Found;
-  FixLister Fixes{Found.Includes};
+  FixLister Fixes{Found.Whole->Includes};
   LineTable Lines;
   const std::string Root = checkoutFolder();
 };

@@ -1,6 +1,5 @@
 #include "tool/report/Summary.h"
 #include "checks/Checks.h"
-#include "checks/base/cuda/RuntimeFiles.h"
 #include "checks/base/source/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -10,23 +9,22 @@ static std::string count(size_t Number, const std::string &Noun) {
   return std::to_string(Number) + " " + Noun + (Number == 1 ? "" : "s");
 }
 
-void Summary::add(const Survey &Pass, llvm::ArrayRef<FileChange> Changes) {
-  Files = Pass.FileCount;
-  Unparsed = Pass.Unparsed.size();
-  Safe = Unsafe = Manual = 0;
-  for (const Finding &Found : Pass.Findings) {
-    ++(Found.IsFixed            ? Fixed
-       : !Found.Repair          ? Manual
-       : Found.Repair->IsUnsafe ? Unsafe
-                                : Safe);
+Summary::Summary(const Options &Opts, const Survey &Left,
+                 ArrayRef<Finding> Made, ArrayRef<FileChange> Changes,
+                 bool IsVendored)
+    : Opts(Opts), Fixed(Made.size()), Files(Left.FileCount),
+      Unparsed(Left.Unparsed.size()),
+      Unported(
+          llvm::count_if(Left.Omissions, std::mem_fn(&Omission::NeedsPort))),
+      IsVendored(IsVendored) {
+  for (const Finding &Found : Left.Findings)
+    ++(!Found.Repair ? Manual : Found.Repair->IsUnsafe ? Unsafe : Safe);
+  for (const Finding &Found : Fixed ? Made : ArrayRef(Left.Findings))
     Fixable[Found.Check][Found.Kind] += Found.Repair && !Found.Repair->IsUnsafe;
-  }
   for (const FileChange &Change : Changes) {
     if (Change.Before)
       ChangedFiles.insert(Change.Path);
-    NeedsRuntime |= llvm::any_of(Change.Edits, [](const Edit &One) {
-      return isRuntimeHeader(One.Header);
-    });
+    NeedsRuntime |= Change.includesRuntime();
   }
 }
 
@@ -72,10 +70,15 @@ void Summary::print(llvm::raw_ostream &Out) const {
         count(Unparsed, "file") + " of " + std::to_string(Files) +
         " could not be analysed: correct the errors above, give missing "
         "flags after '--', or use --exclude.");
-  if (Opts.Requested == Action::Fix && NeedsRuntime &&
-      Opts.VendorFolder.empty() && runtimeHeaders() != "/usr/include")
+  if (Unported)
+    Sentences.push_back(
+        count(Unported, "path") + " that " +
+        (Unported == 1 ? "was passed over needs" : "were passed over need") +
+        " a port: see above.");
+  if (Opts.Requested == Action::Fix && NeedsRuntime && !IsVendored &&
+      runtimeHeaders() != "/usr/include")
     Sentences.push_back("Build with -I" + runtimeHeaders());
-  else if (Opts.Requested == Action::Fix && !Opts.VendorFolder.empty())
+  else if (Opts.Requested == Action::Fix && IsVendored)
     Sentences.push_back("The runtime is in " +
                         displayPath(realPath(Opts.VendorFolder + "/cufetch")) +
                         ": add it to version control, and build as before.");
@@ -85,7 +88,8 @@ void Summary::print(llvm::raw_ostream &Out) const {
 ExitCode Summary::exitCode() const {
   if (Unparsed)
     return CouldNotRun;
-  return Safe + Unsafe + Manual > 0 || (Fixed && Opts.Requested != Action::Fix)
+  return Safe + Unsafe + Manual + Unported > 0 ||
+                 (Fixed && Opts.Requested != Action::Fix)
              ? FindingsRemain
              : Clean;
 }

@@ -11,10 +11,9 @@ enum ExitCode : int { Clean = 0, FindingsRemain = 1, CouldNotRun = 2 };
 
 class Summary {
 public:
-  explicit Summary(const Options &Opts) : Opts(Opts) {}
-
-  /// What was fixed adds up over passes; the rest is the last pass's.
-  void add(const Survey &Pass, llvm::ArrayRef<FileChange> Changes);
+  /// `Left` is of the text as `Changes` leave it.
+  Summary(const Options &Opts, const Survey &Left, ArrayRef<Finding> Made = {},
+          ArrayRef<FileChange> Changes = {}, bool IsVendored = false);
   void print(llvm::raw_ostream &Out) const;
   ExitCode exitCode() const;
 
@@ -27,8 +26,9 @@ private:
   size_t Fixed = 0;
   /// For each check, how many findings of each kind have a safe fix.
   std::map<std::string, llvm::StringMap<size_t>> Fixable;
-  size_t Files = 0, Unparsed = 0, Safe = 0, Unsafe = 0, Manual = 0;
-  bool NeedsRuntime = false;
+  size_t Files = 0, Unparsed = 0, Unported = 0, Safe = 0, Unsafe = 0,
+         Manual = 0;
+  bool NeedsRuntime = false, IsVendored;
 };
 
 } // namespace clang::tidy::cuda::tool

@@ -45,19 +45,16 @@ void printMessage(const Place &Where, StringRef Level,
 void printFindings(llvm::ArrayRef<Finding> Findings, FileStore &Files,
                    raw_ostream &Out) {
   LineTable Lines(Files);
-  // What is left for a person comes last, where it is seen.
-  for (const bool IsFixed : {true, false})
-    for (const Finding &Found : Findings) {
-      if (Found.IsFixed != IsFixed)
-        continue;
-      printMessage(Found.Where, IsFixed ? "fixed" : "warning",
-                   IsFixed ? raw_ostream::GREEN : raw_ostream::MAGENTA,
-                   Found.Message + " [" + Found.Check + "]", !IsFixed, Lines,
-                   Out);
-      for (const Note &One : Found.Notes)
-        printMessage(One.Where.isValid() ? One.Where : Found.Where, "note",
-                     raw_ostream::CYAN, One.Message, !IsFixed, Lines, Out);
-    }
+  for (const Finding &Found : Findings) {
+    const bool IsFixed = Found.IsFixed;
+    printMessage(Found.Where, IsFixed ? "fixed" : "warning",
+                 IsFixed ? raw_ostream::GREEN : raw_ostream::MAGENTA,
+                 Found.Message + " [" + Found.Check + "]", !IsFixed, Lines,
+                 Out);
+    for (const Note &One : Found.Notes)
+      printMessage(One.Where.isValid() ? One.Where : Found.Where, "note",
+                   raw_ostream::CYAN, One.Message, !IsFixed, Lines, Out);
+  }
 }
 
 void printUnparsed(llvm::ArrayRef<UnparsedFile> Unparsed, FileStore &Files,
@@ -72,6 +69,29 @@ void printUnparsed(llvm::ArrayRef<UnparsedFile> Unparsed, FileStore &Files,
       Out << "does not parse, and is left as it is\n";
     else
       Out << "error: " << printable(Error.Message) << '\n';
+  }
+}
+
+void printOmissions(llvm::ArrayRef<Omission> Omissions, raw_ostream &Out) {
+  for (const Omission &One : Omissions)
+    Out << printable(displayPath(One.Path))
+        << (One.NeedsPort
+                ? ": warning: uses what CUDA removed, and is passed over, as "
+                : ": note: passed over, as ")
+        << printable(One.Why) << '\n';
+}
+
+void printStepsDown(llvm::ArrayRef<Finding> Findings, FileStore &Files,
+                    raw_ostream &Out) {
+  LineTable Lines(Files);
+  for (const Finding &One : Findings) {
+    printMessage(One.Where, "note", raw_ostream::CYAN,
+                 "a fix failed the second look, and stepped down [" +
+                     One.Check + "]",
+                 false, Lines, Out);
+    for (const Note &Why : One.Notes)
+      printMessage(Why.Where, "note", raw_ostream::CYAN, Why.Message, true,
+                   Lines, Out);
   }
 }
 

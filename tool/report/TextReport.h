@@ -11,4 +11,9 @@ void printFindings(llvm::ArrayRef<Finding> Findings, FileStore &Files,
 void printUnparsed(llvm::ArrayRef<UnparsedFile> Unparsed, FileStore &Files,
                    llvm::raw_ostream &Out);
 
+void printOmissions(llvm::ArrayRef<Omission> Omissions, llvm::raw_ostream &Out);
+/// Each finding's only note says why its fix failed the second look.
+void printStepsDown(llvm::ArrayRef<Finding> Findings, FileStore &Files,
+                    llvm::raw_ostream &Out);
+
 } // namespace clang::tidy::cuda::tool

@@ -51,7 +51,7 @@ public:
   virtual std::string collectBytes(Unit &Code) = 0;
   virtual std::vector<Finding> decideBytes(ArrayRef<StringRef> Facts,
                                            Project &Whole) = 0;
-  virtual void addReachOfBytes(StringRef Facts, FileStore &Texts,
+  virtual void addReachOfBytes(StringRef Facts, FileStore &Store,
                                NameSet &Files, NameSet &Words) = 0;
   virtual llvm::json::Value asJson(StringRef Facts) = 0;
 
@@ -71,7 +71,7 @@ protected:
                                       Project &Whole) = 0;
   /// For `--shard`: the files in which one unit's facts may cause a finding,
   /// and the words by which another unit may bear on those findings.
-  virtual void addReach(const Facts &Own, FileStore &Texts, NameSet &Files,
+  virtual void addReach(const Facts &Own, FileStore &Store, NameSet &Files,
                         NameSet &Words) = 0;
 
 private:
@@ -89,9 +89,9 @@ private:
     const auto All = llvm::map_range(Bytes, load);
     return decide({All.begin(), All.end()}, Whole);
   }
-  void addReachOfBytes(StringRef Bytes, FileStore &Texts, NameSet &Files,
+  void addReachOfBytes(StringRef Bytes, FileStore &Store, NameSet &Files,
                        NameSet &Words) final {
-    addReach(load(Bytes), Texts, Files, Words);
+    addReach(load(Bytes), Store, Files, Words);
   }
   llvm::json::Value asJson(StringRef Bytes) final {
     Facts Own = load(Bytes);

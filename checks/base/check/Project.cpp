@@ -57,6 +57,18 @@ std::vector<Finding> Project::decide(Check &Decider) {
                      "a finding has a place and a kind");
     One.Check = Decider.name();
   }
+  llvm::DenseMap<const Fix *, const Setback *> Withdrawn;
+  for (const Setback &Failed : Setbacks)
+    for (const Finding &One : Findings)
+      if (Failed.IsFinal && One.Repair && One.Where == Failed.Where &&
+          One.Check == Failed.Check)
+        Withdrawn[One.Repair.get()] = &Failed;
+  for (Finding &One : Findings)
+    if (const Setback *Failed = Withdrawn.lookup(One.Repair.get())) {
+      One.Repair = nullptr;
+      One.Notes.push_back(
+          {Failed->Why.Where, "there is no fix, as " + Failed->Why.Message});
+    }
   llvm::sort(Findings);
   return Findings;
 }

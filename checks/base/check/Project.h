@@ -21,8 +21,20 @@ struct ProjectInput {
   std::function<bool(StringRef)> IsEditable = [](StringRef) { return true; };
   /// Where checks print their plans, if anywhere.
   llvm::raw_ostream *Debug = nullptr;
+  /// For testing the second look: a plan may leave out what proves it right.
+  bool SkipsProofs = false;
   /// The build's commands, by the names of the checks that are on for them.
   llvm::StringMap<std::vector<const Job *>> Jobs;
+};
+
+/// The fix of a finding failed the second look.
+struct Setback {
+  std::string Check;
+  Place Where;
+  /// A clause, such as "'width' would mean something else".
+  Note Why;
+  /// There is to be no fix. Otherwise the check offers its fallback.
+  bool IsFinal = true;
 };
 
 /// A main file, with all that it includes under any condition.
@@ -43,6 +55,7 @@ public:
   FileStore &Files;
   IncludePlacer Includes;
   NoLintComments Comments;
+  std::vector<Setback> Setbacks;
 
   /// The check's findings, in the order of their places.
   std::vector<Finding> decide(Check &Decider);

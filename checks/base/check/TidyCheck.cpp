@@ -68,6 +68,9 @@ public:
       projectFinder()(Input, Graph);
     Project Whole(std::move(Input), code().Places.Files, Graph);
     std::vector<Finding> Findings = Whole.decide(*Inner);
+    llvm::erase_if(Findings, [&](const Finding &One) {
+      return !isInMain(One.Where) && !Whole.Input.IsEditable(One.Where.File);
+    });
     for (Finding &One : Findings)
       withholdFix(One);
     std::vector<std::vector<Edit>> Offers = offer(Findings, Whole.Includes);

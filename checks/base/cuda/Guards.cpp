@@ -39,8 +39,9 @@ Value versionMacro(StringRef Name, const Build &Kit) {
       .Default(std::nullopt);
 }
 
-/// Such code is for another vendor, or for the emulator of CUDA 2.
-bool isNeverDefined(StringRef Name) {
+/// The macros that surely mean another vendor, or the emulator of CUDA 2. Add
+/// a new one here.
+bool isOtherVendors(StringRef Name) {
   return Name.starts_with("__HIP") || Name == "USE_ROCM" || Name == "USE_HIP" ||
          Name == "__OPENCL_VERSION__" || Name == "__DEVICE_EMULATION__";
 }
@@ -51,6 +52,8 @@ bool hasWord(StringRef Name, std::initializer_list<StringRef> Words) {
   });
 }
 
+/// A guess from the words of a project's own macro. It is used only for code
+/// that was not compiled.
 bool looksLikeOtherVendor(StringRef Name) {
   return hasWord(Name, {"hip", "hipcc", "hipblas", "rocm", "amd", "amdgpu",
                         "amdgcn"}) &&
@@ -73,7 +76,7 @@ Conditions conditionsFor(const Build &Kit, const UnitText &Text, bool Guesses) {
            Guesses](StringRef Name) -> std::optional<Conditions::Macro> {
             if (const Value Version = versionMacro(Name, Kit))
               return {{1, Version}};
-            if (isNeverDefined(Name))
+            if (isOtherVendors(Name))
               return {{0, 0}};
             if (!Text.definitions(Name).empty())
               return std::nullopt;
@@ -135,6 +138,20 @@ bool looksGuarded(Cursor Use, Removal Gone, const UnitText &Text,
            (!Replacement.empty() && siblingSpells(*In, Replacement))))
         return true;
   return !mayCompile(Use, Gone, Text, /*Guesses=*/true);
+}
+
+std::optional<std::vector<int64_t>> toolchainValues(StringRef Name) {
+  std::vector<int64_t> Values;
+  if (Name == "__CUDA_ARCH__")
+    return {{350, 500, 600, 700, 750, 800, 900, 1200}};
+  for (const Build &Kit : Toolkits)
+    if (const Value Version = versionMacro(Name, Kit))
+      Values.push_back(*Version);
+  if (!Values.empty() || isOtherVendors(Name) || looksLikeOtherVendor(Name) ||
+      Name.starts_with("__CUDACC") || Name == "__NVCC__" ||
+      Name == "__cplusplus")
+    return Values;
+  return std::nullopt;
 }
 
 bool isOnlyForNewToolkits(Cursor Use, const UnitText &Text) {

@@ -24,6 +24,10 @@ bool isGuarded(Cursor Use, Removal Gone, const UnitText &Text);
 bool looksGuarded(Cursor Use, Removal Gone, const UnitText &Text,
                   StringRef Replacement = {});
 
+/// The values that toolkits give a macro, the oldest first. There are none if
+/// every build with nvcc leaves it as it is. Nothing for a project's option.
+std::optional<std::vector<int64_t>> toolchainValues(StringRef Name);
+
 /// CUDA 11.8 skips `Use`, and a later toolkit may compile it.
 bool isOnlyForNewToolkits(Cursor Use, const UnitText &Text);
 

@@ -1,4 +1,5 @@
 #include "checks/base/cuda/Job.h"
+#include "checks/base/source/Ownership.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -12,6 +13,8 @@ IncludeClosure Job::followIncludes(IncludeGraph &Graph) {
   UsesThrustOrCub = Closure.uses("thrust") || Closure.uses("cub");
   ProjectHeaders = Closure.Included;
   LibraryHeaders = Closure.Libraries;
+  HasHiddenIncludes =
+      Closure.IsOpen || llvm::is_contained(Command.Flags, "-include");
   return Closure;
 }
 
@@ -70,8 +73,8 @@ std::vector<std::string> clangArguments(const Job &Work) {
 
   // The build's toolkit may be another one, and its headers must not mix.
   for (const auto &[Flag, Folder] : Command.Folders)
-    if (!llvm::sys::fs::exists(Folder + "/cuda_runtime_api.h") &&
-        !llvm::sys::fs::exists(Folder + "/../cuda_runtime_api.h"))
+    if (ownerOfFolder(Folder) != Owner::Toolkit &&
+        ownerOfFolder(llvm::sys::path::parent_path(Folder)) != Owner::Toolkit)
       Add({Flag, Folder});
   // Searched that early, /usr/include would break the C++ library's headers.
   if (Work.Cuda.Headers != "/usr/include")

@@ -4,6 +4,7 @@
 
 #include "checks/base/cuda/CompilerCommand.h"
 #include "checks/base/cuda/Toolkit.h"
+#include "checks/base/source/Paths.h"
 
 namespace clang::tidy::cuda {
 
@@ -18,7 +19,14 @@ struct Job {
   std::set<std::string> ProjectHeaders = {};
   std::vector<std::string> LibraryHeaders = {};
 
-  /// Fills in the last three, once the rest is set.
+  /// A macro or a flag names a header, so the text does not show them all.
+  bool HasHiddenIncludes = false;
+
+  bool mayRead(const std::string &Path) const {
+    return Path == File || ProjectHeaders.count(Path) ||
+           (HasHiddenIncludes && !isSource(Path));
+  }
+  /// Fills in what the text tells, once the rest is set.
   IncludeClosure followIncludes(IncludeGraph &Graph);
 };
 

@@ -35,7 +35,7 @@ constexpr llvm::StringLiteral InstantiateFlags =
 Row runtime(unsigned In, StringRef Name, const Twine &Text) {
   return {ApiKind::Name, In, Name, {"runtime", Text.str()}};
 }
-Row function(unsigned In, StringRef Name, StringRef Parameters) {
+Row runtimeFunction(unsigned In, StringRef Name, StringRef Parameters) {
   return runtime(In, Name, "cudaError_t __FALLBACK($)(" + Parameters + ");");
 }
 Row enumerator(unsigned In, StringRef Name, StringRef Type, int Value) {
@@ -155,30 +155,31 @@ Row iteratorHeader(StringRef Name) {
 
 ArrayRef<RemovedApi> removedApis() {
   static const RemovedApi Table[] = {
-      function(13, "cudaThreadSynchronize", "void")
+      runtimeFunction(13, "cudaThreadSynchronize", "void")
           .becomes("cudaDeviceSynchronize"),
-      function(13, "cudaThreadExit", "void").becomes("cudaDeviceReset"),
-      function(13, "cudaThreadGetLimit", "size_t *, enum cudaLimit")
+      runtimeFunction(13, "cudaThreadExit", "void").becomes("cudaDeviceReset"),
+      runtimeFunction(13, "cudaThreadGetLimit", "size_t *, enum cudaLimit")
           .becomes("cudaDeviceGetLimit"),
-      function(13, "cudaThreadSetLimit", "enum cudaLimit, size_t")
+      runtimeFunction(13, "cudaThreadSetLimit", "enum cudaLimit, size_t")
           .becomes("cudaDeviceSetLimit"),
-      function(13, "cudaThreadGetCacheConfig", "enum cudaFuncCache *")
+      runtimeFunction(13, "cudaThreadGetCacheConfig", "enum cudaFuncCache *")
           .becomes("cudaDeviceGetCacheConfig"),
-      function(13, "cudaThreadSetCacheConfig", "enum cudaFuncCache")
+      runtimeFunction(13, "cudaThreadSetCacheConfig", "enum cudaFuncCache")
           .becomes("cudaDeviceSetCacheConfig"),
       enumerator(13, "cudaDevAttrMaxTimelineSemaphoreInteropSupported",
                  "enum cudaDeviceAttr", 114)
           .becomes("cudaDevAttrTimelineSemaphoreInteropSupported"),
-      function(13, "cudaSetDoubleForDevice", "double *")
+      runtimeFunction(13, "cudaSetDoubleForDevice", "double *")
           .advise("delete the call"),
-      function(13, "cudaSetDoubleForHost", "double *")
+      runtimeFunction(13, "cudaSetDoubleForHost", "double *")
           .advise("delete the call"),
       runtime(13, "cudaLaunchParams",
               "struct $ { void *func; dim3 gridDim, blockDim; void **args; "
               "size_t sharedMem; cudaStream_t stream; };")
           .advise(NoMultiDevice),
-      function(13, "cudaLaunchCooperativeKernelMultiDevice",
-               "struct cudaLaunchParams *, unsigned, unsigned __CUDA_TIDY_ZERO")
+      runtimeFunction(
+          13, "cudaLaunchCooperativeKernelMultiDevice",
+          "struct cudaLaunchParams *, unsigned, unsigned __CUDA_TIDY_ZERO")
           .advise(NoMultiDevice),
       enumerator(13, "cudaCooperativeLaunchMultiDeviceNoPreSync", "int", 1)
           .advise(NoMultiDevice),
@@ -187,14 +188,16 @@ ArrayRef<RemovedApi> removedApis() {
       enumerator(13, "cudaDevAttrCooperativeMultiDeviceLaunch",
                  "enum cudaDeviceAttr", 96)
           .advise(NoMultiDevice),
-      function(13, "cudaStreamGetCaptureInfo_v2",
-               "cudaStream_t, enum cudaStreamCaptureStatus *, unsigned long "
-               "long *__CUDA_TIDY_ZERO, "
-               "cudaGraph_t *__CUDA_TIDY_ZERO, const cudaGraphNode_t "
-               "**__CUDA_TIDY_ZERO, size_t *__CUDA_TIDY_ZERO")
+      runtimeFunction(
+          13, "cudaStreamGetCaptureInfo_v2",
+          "cudaStream_t, enum cudaStreamCaptureStatus *, unsigned long "
+          "long *__CUDA_TIDY_ZERO, "
+          "cudaGraph_t *__CUDA_TIDY_ZERO, const cudaGraphNode_t "
+          "**__CUDA_TIDY_ZERO, size_t *__CUDA_TIDY_ZERO")
           .advise("from CUDA 13 on, call 'cudaStreamGetCaptureInfo' with a "
                   "null pointer for the edge data"),
-      function(12, "cudaProfilerInitialize", "const char *, const char *, int")
+      runtimeFunction(12, "cudaProfilerInitialize",
+                      "const char *, const char *, int")
           .advise(NoProfilerConfig),
       runtime(12, "cudaOutputMode_t", "typedef int __FALLBACK($);")
           .advise(NoProfilerConfig),

@@ -1,4 +1,5 @@
 #include "checks/base/edit/ChangeSet.h"
+#include "checks/base/cuda/RuntimeFiles.h"
 #include "checks/base/source/Assert.h"
 
 namespace clang::tidy::cuda {
@@ -15,6 +16,11 @@ std::string FileChange::after() const {
     Copied = One.end();
   }
   return New += Old.substr(Copied);
+}
+
+bool FileChange::includesRuntime() const {
+  return llvm::any_of(
+      Edits, [](const Edit &One) { return isRuntimeHeader(One.Header); });
 }
 
 bool ChangeSet::overlaps(const Edit &One) const {

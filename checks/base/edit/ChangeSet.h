@@ -15,6 +15,7 @@ struct FileChange {
   std::vector<Edit> Edits;
 
   std::string after() const;
+  bool includesRuntime() const;
 };
 
 class ChangeSet {

@@ -98,7 +98,13 @@ struct Fix {
   FixBasis Basis = FixBasis::Unit;
   std::vector<ChangedName> Changes = {};
 
-  CUDA_TIDY_FIELDS(Edits, Includes, IsUnsafe, Basis, Changes)
+  /// Functions whose calls are meant to select another overload afterwards.
+  std::vector<std::string> Reselected = {};
+  /// After a `Setback`, the check has a plainer fix to offer.
+  bool HasFallback = false;
+
+  CUDA_TIDY_FIELDS(Edits, Includes, IsUnsafe, Basis, Changes, Reselected,
+                   HasFallback)
 };
 
 struct Note {

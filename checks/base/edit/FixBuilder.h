@@ -36,6 +36,9 @@ public:
   }
   /// Notes that the edits change this declaration, if other files can see it.
   void changes(const NamedDecl &Declared);
+  /// Notes that calls of this name may select another overload afterwards.
+  void reselects(StringRef Name) { Result.Reselected.push_back(Name.str()); }
+
   void abandon() { IsAbandoned = true; }
 
   bool isAbandoned() const { return IsAbandoned; }

@@ -1,4 +1,5 @@
 #include "checks/base/flow/Allocation.h"
+#include "checks/base/flow/Effects.h"
 
 namespace clang::tidy::cuda {
 namespace {
@@ -46,20 +47,35 @@ struct Allocator {
   SmallVector<const Expr *, 2> Factors;
 };
 
+bool isDevicePointer(const Expr &Pointer, ArrayRef<Allocator> All,
+                     const ASTContext &Context) {
+  const Expr *Base = Pointer.IgnoreParenCasts();
+  while (isa<BinaryOperator>(Base) &&
+         cast<BinaryOperator>(Base)->isAdditiveOp())
+    Base = cast<BinaryOperator>(Base)->getLHS()->IgnoreParenCasts();
+  return llvm::any_of(All, [&](const Allocator &One) {
+    return One.Name != "cudaMallocManaged" && One.sets(*Base, Context);
+  });
+}
+
 enum class Certainty { Changed, Likely, Proven };
 
 /// Decides whether expressions mean at the bind what they did at an allocation.
 class Stability {
 public:
-  Stability(const CallExpr &From, const Bind &Use, Program &Code)
-      : From(From), To(*Use.Call), Body(*Use.Body), Code(Code) {}
+  Stability(const CallExpr &From, const Bind &Use, ArrayRef<Allocator> All,
+            Program &Code)
+      : From(From), To(*Use.Call), Body(*Use.Body), Code(Code),
+        Writes(Code, [All, &Code](const Expr &Pointer) {
+          return isDevicePointer(Pointer, All, Code.Context);
+        }) {}
 
   Certainty of(const Expr &E) {
     if (isa<UnaryExprOrTypeTraitExpr>(E) || constantValue(E, Code.Context))
       return Certainty::Proven;
     Certainty Result = Certainty::Proven;
     if (const auto *Call = dyn_cast<CallExpr>(&E))
-      Result = isPure(*Call) ? Certainty::Proven : Certainty::Likely;
+      Result = ofCall(*Call);
     else if (E.isGLValue() && !isa<ParenExpr, CastExpr>(E) &&
              !E.getType()->isFunctionType())
       Result = ofObject(E);
@@ -70,13 +86,34 @@ public:
   }
 
 private:
-  static bool isPure(const CallExpr &Call) {
+  Certainty ofCall(const CallExpr &Call) {
     const FunctionDecl *Callee = Call.getDirectCallee();
     if (!Callee)
-      return isa<CXXOperatorCallExpr>(Call);
-    return Callee->isConstexpr() ||
-           (nameOf(*Callee) == "size" && isa<CXXMethodDecl>(Callee) &&
-            cast<CXXMethodDecl>(Callee)->isConst());
+      return isa<CXXOperatorCallExpr>(Call) ? Certainty::Proven
+                                            : Certainty::Likely;
+    const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call);
+    if (!Member)
+      return Callee->isConstexpr() &&
+                     llvm::all_of(Call.arguments(),
+                                  [](const Expr *One) {
+                                    return One->getType()->isArithmeticType();
+                                  })
+                 ? Certainty::Proven
+                 : Certainty::Likely;
+    if (nameOf(*Callee) != "size" || !isLibraryAccessor(*Callee))
+      return Certainty::Likely;
+    // Through a pointer, nothing names the container that may change.
+    return Member->getImplicitObjectArgument()->getType()->isPointerType() &&
+                   mayBeWritten(nullptr)
+               ? Certainty::Likely
+               : Certainty::Proven;
+  }
+
+  bool mayBeWritten(const Expr *Object) {
+    return llvm::any_of(Body.statements(), [&](const Stmt *S) {
+      return S != &From && S != &To && Body.mayRunBetween(*S, From, To) &&
+             Writes.mayWrite(*S, Body, Object);
+    });
   }
 
   bool mayBeSame(const Expr &Object, const Expr &Other) const {
@@ -103,64 +140,19 @@ private:
     while (isa_and_nonnull<Expr>(User) && addressedBy(*cast<Expr>(User)))
       User = Body.user(*cast<Expr>(User));
     const auto *Call = dyn_cast_or_null<CallExpr>(User);
-    return Call && isLibraryCall(*Call);
-  }
-
-  bool isLibraryCall(const CallExpr &Call) const {
-    const auto Callees = possibleCallees(Call, Code.Context);
-    return !Callees.empty() && llvm::all_of(Callees, [&](const auto *Callee) {
-      return isInRuntime(*Callee) || allocates(*Callee) ||
-             Callee->getBuiltinID() ||
-             !isProjectCode(asWritten(*Callee)->getLocation(), Code.SM);
-    });
-  }
-
-  /// Whether a call may assign a global or a field, by name or by address.
-  bool mayReach(const CallExpr &Call, const ValueDecl *Named,
-                llvm::DenseSet<const Decl *> &Visited) {
-    if (isLibraryCall(Call))
+    if (!Call)
       return false;
-    const auto Callees = possibleCallees(Call, Code.Context);
-    return Callees.empty() || llvm::any_of(Callees, [&](const auto *Callee) {
-             const FunctionDecl *Definition = nullptr;
-             const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
-             if (!Callee->getBody(Definition) ||
-                 (Method && Method->isVirtual()))
-               return true;
-             if (!Visited.insert(Definition).second)
-               return false;
-             const FunctionBody &Inner = Code.bodyOf(*Definition);
-             return llvm::any_of(Inner.statements(), [&](const Stmt *S) {
-               if (const auto *Next = dyn_cast<CallExpr>(S))
-                 return mayReach(*Next, Named, Visited);
-               const auto *E = dyn_cast<Expr>(S);
-               if (!E || !E->isGLValue() || isa<ParenExpr, CastExpr>(E) ||
-                   !Inner.mayChange(*E))
-                 return false;
-               return isa<UnaryOperator, ArraySubscriptExpr>(E) ||
-                      (namedDecl(*E) &&
-                       (namedDecl(*E) == Named ||
-                        namedDecl(*E)->getType()->isReferenceType()));
-             });
+    // A C++ library may keep it, as `std::ref` does.
+    const auto Callees = possibleCallees(*Call, Code.Context);
+    return !Callees.empty() &&
+           llvm::all_of(Callees, [&](const FunctionDecl *Callee) {
+             return isInRuntime(*Callee) || allocates(*Callee) ||
+                    isCudaFunction(*Callee) ||
+                    (!isProjectCode(asWritten(*Callee)->getLocation(),
+                                    Code.SM) &&
+                     (Callee->isExternC() ||
+                      Callee->getOverloadedOperator() == OO_GreaterGreater));
            });
-  }
-
-  /// Whether `S` assigns an object of this type through a pointer or reference.
-  bool mayAssignAlias(const Stmt &S, const Expr &Object) const {
-    const auto *Use = dyn_cast<Expr>(&S);
-    if (!Use || !Use->isGLValue() ||
-        !Code.Context.hasSameUnqualifiedType(Use->getType(), Object.getType()))
-      return false;
-    const ValueDecl *Named = namedDecl(*Use);
-    const auto *Member = dyn_cast<MemberExpr>(Use);
-    const bool IsIndirect = Named ? Named->getType()->isReferenceType()
-                                  : isa<UnaryOperator, ArraySubscriptExpr>(Use);
-    // A field or a global can be the target of a reference, too.
-    const bool IsTarget =
-        (Member || (Named && !Named->getParentFunctionOrMethod())) &&
-        (!namedDecl(Object) || namedDecl(Object)->getType()->isReferenceType());
-    return (IsIndirect || IsTarget) && Body.mayChange(*Use) &&
-           !Body.initializedBy(*Use);
   }
 
   Certainty ofObject(const Expr &Object) {
@@ -185,21 +177,13 @@ private:
                                                  To.getBeginLoc()})
              .empty())
       return Certainty::Likely;
-    llvm::DenseSet<const Decl *> Visited;
-    for (const Stmt *S : Body.statements()) {
-      const auto *Call = dyn_cast<CallExpr>(S);
-      if (IsShared &&
-          (Call ? !isLibraryCall(*Call) : mayAssignAlias(*S, Object)) &&
-          Body.mayRunBetween(*S, From, To) &&
-          (!Call || mayReach(*Call, Named, Visited)))
-        return Certainty::Likely;
-    }
-    return Result;
+    return IsShared && mayBeWritten(&Object) ? Certainty::Likely : Result;
   }
 
   const CallExpr &From, &To;
   const FunctionBody &Body;
   Program &Code;
+  Effects Writes;
 };
 
 /// Whether the names in `E` find the same declarations at the bind.
@@ -311,7 +295,7 @@ std::optional<Allocation> findAllocation(const Bind &Use, Program &Code) {
       }))
     return std::nullopt;
 
-  Stability Since(Call, Use, Code);
+  Stability Since(Call, Use, All, Code);
   const Certainty Address = Since.of(Pointer);
   if (Address == Certainty::Changed)
     return std::nullopt;

@@ -24,7 +24,7 @@ public:
   SourceLocation inUserCode(SourceLocation Loc) const;
 
 private:
-  static constexpr unsigned DeepestCall = 8, MostSteps = 200000;
+  static constexpr unsigned DeepestCall = 8, MostSteps = 200000, MostTrips = 16;
 
   /// A condition that all threads agree on: `Subject == Value`, or `!=`.
   struct Guard {
@@ -97,6 +97,8 @@ private:
   Guard guardOf(const Expr &Condition);
   void branch(const Expr &Condition, llvm::function_ref<void(bool)> Take);
   void generalize(const Stmt *Part);
+  bool runsBriefly(const ForStmt &For);
+  std::optional<int64_t> tripsLeft(const Expr *Condition);
   void loop(const Expr *Condition, const Stmt *Body, const Stmt *Step,
             bool TestsFirst = true);
   void executeSwitch(const SwitchStmt &Switch);

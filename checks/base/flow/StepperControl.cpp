@@ -149,6 +149,37 @@ void Stepper::generalize(const Stmt *Part) {
   });
 }
 
+/// For `i < n` or `i != n`, where both are known now.
+std::optional<int64_t> Stepper::tripsLeft(const Expr *Condition) {
+  const auto *Test = dyn_cast_or_null<BinaryOperator>(Condition);
+  if (!Test || !llvm::is_contained({BO_LT, BO_LE, BO_NE}, Test->getOpcode()) ||
+      Test->HasSideEffects(Context))
+    return std::nullopt;
+  const Sum Gap = evaluate(Test->getRHS()).plus(evaluate(Test->getLHS()), -1);
+  if (!Gap.isConstant() || !llvm::isInt<32>(Gap.Constant))
+    return std::nullopt;
+  return Gap.Constant + (Test->getOpcode() == BO_LE);
+}
+
+/// Runs a short counted loop as it is, so that its addresses stay exact.
+/// Returns whether that has ended it.
+bool Stepper::runsBriefly(const ForStmt &For) {
+  if (anyStatement(For.getBody(),
+                   llvm::IsaPred<BreakStmt, ContinueStmt, GotoStmt>))
+    return false;
+  for (int64_t Most = MostTrips; Steps < MostSteps / 2; --Most) {
+    const std::optional<int64_t> Left = tripsLeft(For.getCond());
+    if (!Left || *Left > Most)
+      break;
+    if (*Left <= 0)
+      return true;
+    const llvm::SaveAndRestore Start(BranchStart, Visible.size());
+    execute(For.getBody());
+    execute(For.getInc());
+  }
+  return false;
+}
+
 /// Runs two iterations, so that the second sees the first one's writes.
 void Stepper::loop(const Expr *Condition, const Stmt *Body, const Stmt *Step,
                    bool TestsFirst) {
@@ -208,7 +239,8 @@ void Stepper::execute(const Stmt *S) {
     });
   } else if (const auto *For = dyn_cast<ForStmt>(S)) {
     execute(For->getInit());
-    loop(For->getCond(), For->getBody(), For->getInc());
+    if (!runsBriefly(*For))
+      loop(For->getCond(), For->getBody(), For->getInc());
   } else if (const auto *While = dyn_cast<WhileStmt>(S)) {
     loop(While->getCond(), While->getBody(), nullptr);
   } else if (const auto *Do = dyn_cast<DoStmt>(S)) {

@@ -10,7 +10,8 @@ StringRef toolkitIncludeFolder(const Preprocessor &PP) {
   for (const DirectoryLookup &Folder :
        PP.getHeaderSearchInfo().search_dir_range())
     if (PP.getFileManager().getOptionalFileRef(
-            (Folder.getName() + "/cuda_runtime_api.h").str()))
+            (Folder.getName() + "/cuda_runtime_api.h").str()) &&
+        ownerOfFolder(Folder.getName()) != Owner::Project)
       return Folder.getName();
   return {};
 }

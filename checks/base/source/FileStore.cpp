@@ -1,6 +1,7 @@
 #include "checks/base/source/FileStore.h"
 #include "checks/base/source/Paths.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/ConvertUTF.h"
 
 namespace clang::tidy::cuda {
 
@@ -25,6 +26,13 @@ Expected<StringRef> FileStore::read(StringRef Path) {
                                        /*IsVolatile=*/true, /*IsText=*/false);
   if (!Buffer)
     return Refuse(Buffer.getError().message());
+  const ArrayRef<char> Bytes((*Buffer)->getBufferStart(),
+                             (*Buffer)->getBufferEnd());
+  if (std::string Text; llvm::hasUTF16ByteOrderMark(Bytes) &&
+                        llvm::convertUTF16ToUTF8String(Bytes, Text)) {
+    Decoded.insert(Path);
+    *Buffer = llvm::MemoryBuffer::getMemBufferCopy(Text);
+  }
   return (Buffers[Path] = std::move(*Buffer))->getBuffer();
 }
 

@@ -2,10 +2,15 @@
 
 #include "checks/base/source/TokenizedFile.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/VirtualFileSystem.h"
+#include <map>
 
 namespace clang::tidy::cuda {
+
+/// Texts that stand for files on disk, by their real paths.
+using Texts = std::map<std::string, std::shared_ptr<const std::string>>;
 
 /// Reads each file once, so that all stages of a run see the same bytes. Its
 /// texts end with a null, and live as long as the store.
@@ -19,7 +24,11 @@ public:
                          llvm::vfs::getRealFileSystem())
       : Disk(std::move(Disk)) {}
 
+  /// UTF-16 is decoded, so that its names can be searched.
   Expected<StringRef> read(StringRef Path);
+  bool isUtf16(StringRef Path) {
+    return tryRead(Path) && Decoded.contains(Path);
+  }
   std::optional<StringRef> tryRead(StringRef Path) {
     return llvm::expectedToOptional(read(Path));
   }
@@ -34,6 +43,10 @@ public:
   void adopt(StringRef Path, llvm::MemoryBufferRef Text) {
     Buffers.try_emplace(Path, llvm::MemoryBuffer::getMemBuffer(Text));
   }
+  /// The same, with a copy of the text.
+  void replace(StringRef Path, StringRef Text) {
+    Buffers.try_emplace(Path, llvm::MemoryBuffer::getMemBufferCopy(Text));
+  }
   /// The real path of a regular file; empty if there is none at `Path`.
   std::string findFile(const Twine &Path);
 
@@ -42,6 +55,7 @@ private:
   llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
   llvm::StringMap<TokenizedFile> Tokens;
   llvm::StringMap<std::string> RealPaths;
+  llvm::StringSet<> Decoded;
 };
 
 } // namespace clang::tidy::cuda

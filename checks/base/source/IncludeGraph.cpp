@@ -24,15 +24,14 @@ static FileOutline readOutline(const TokenizedFile &File) {
           {path::convert_to_slash(Name, path::Style::windows),
            Line.subject().is(tok::less), Line.Hash->Offset});
       Outline.MentionsCuda |= isCudaWord(path::stem(Name));
+    } else if (Line.Name == "include" && !Line.Hash.isDead()) {
+      Outline.HasComputedInclude = true;
     }
   for (Cursor At = File.begin(); At; ++At) {
     if (At.isDead())
       continue;
     Outline.HasLaunches |= At.opensLaunch();
-    Outline.MentionsReferences |=
-        (At.is("texture", "surface") && (At + 1).is(tok::less)) ||
-        At.is("textureReference", "surfaceReference") ||
-        At->Text.starts_with("cudaBindTexture");
+    Outline.MentionsReferences |= At.namesReference();
     Outline.MentionsCuda |= At.isIdentifier() && isCudaWord(At->Text);
   }
   Outline.MentionsCuda |= Outline.MentionsReferences;
@@ -118,6 +117,7 @@ IncludeClosure IncludeGraph::closure(const std::string &Source,
   for (SmallVector<std::string> Pending{Source}; !Pending.empty();) {
     const std::string File = Pending.pop_back_val();
     Found.MentionsCuda |= outline(File).MentionsCuda;
+    Found.IsOpen |= outline(File).HasComputedInclude;
     for (const Include &Line : outline(File).Includes) {
       auto [Path, IsSystem] = resolve(Line, File, Folders);
       if (Path.empty())

@@ -21,6 +21,8 @@ struct Include {
 struct FileOutline {
   std::vector<Include> Includes;
   bool MentionsCuda = false, HasLaunches = false, MentionsReferences = false;
+  /// A macro names one of its headers.
+  bool HasComputedInclude = false;
 };
 
 struct IncludeClosure {
@@ -31,6 +33,8 @@ struct IncludeClosure {
   /// What would find the headers that the given search path does not.
   SearchPath GuessedFolders;
   bool MentionsCuda = false;
+  /// It may include more than the text shows.
+  bool IsOpen = false;
 
   /// Whether one of `Libraries` is in this folder, such as `thrust`.
   bool uses(StringRef Library) const;

@@ -42,13 +42,22 @@ std::string displayPath(StringRef Path) {
   return isWithin(Path, Here) ? relativePath(Path, Here) : Path.str();
 }
 
+bool isCudaHeader(StringRef Path) {
+  return llvm::is_contained({".cuh", ".hu"}, path::extension(Path).lower());
+}
+
 FileRole roleOf(StringRef Path) {
-  return llvm::StringSwitch<FileRole>(path::extension(Path))
+  // Only here does the letter case say something.
+  if (Path.ends_with(".C"))
+    return FileRole::CxxSource;
+  if (isCudaHeader(Path))
+    return FileRole::Header;
+  return llvm::StringSwitch<FileRole>(path::extension(Path).lower())
       .Case(".cu", FileRole::CudaSource)
-      .Cases({".cpp", ".cc", ".cxx", ".c++", ".C"}, FileRole::CxxSource)
+      .Cases({".cpp", ".cc", ".cxx", ".c++"}, FileRole::CxxSource)
       .Case(".c", FileRole::CSource)
-      .Cases({".h", ".hh", ".hpp", ".hxx", ".H", ".cuh", ".hu", ".inl", ".inc",
-              ".ipp", ".tcc", ".tpp", ".txx"},
+      .Cases({".h", ".hh", ".hpp", ".hxx", ".inl", ".inc", ".ipp", ".tcc",
+              ".tpp", ".txx"},
              FileRole::Header)
       .Default(FileRole::Other);
 }

@@ -24,6 +24,8 @@ enum class FileRole { CudaSource, CxxSource, CSource, Header, Other };
 
 /// The one list of file extensions.
 FileRole roleOf(llvm::StringRef Path);
+/// A header whose extension says that it is CUDA.
+bool isCudaHeader(llvm::StringRef Path);
 
 inline bool isSource(llvm::StringRef Path) {
   return roleOf(Path) < FileRole::Header;

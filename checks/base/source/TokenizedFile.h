@@ -75,6 +75,12 @@ public:
     return is(tok::lessless) && (*this + 1).is(tok::less) &&
            !(*this - 1).is("operator");
   }
+  /// It looks like a use of the texture reference API.
+  bool namesReference() const {
+    return (is("texture", "surface") && (*this + 1).is(tok::less)) ||
+           is("textureReference", "surfaceReference") ||
+           (*this)->Text.starts_with("cudaBindTexture");
+  }
   /// Whether it is a name that a parameter list and a body follow.
   bool startsDefinition() const;
 
@@ -119,6 +125,10 @@ struct Directive {
   /// It stands above all code, and the next line defines the name it tests.
   bool IsIncludeGuard = false;
 
+  /// `#if`, `#elif` and their kin.
+  bool isCondition() const {
+    return Name.starts_with("if") || Name.starts_with("elif");
+  }
   /// The token after the name, or `End`.
   Cursor subject() const { return std::min(Hash + 2, End); }
   auto tokens() const { return llvm::make_range(Hash, End); }

@@ -115,9 +115,11 @@ std::optional<MutableSource> examine(const FunctionDecl &Load, unsigned Index,
              Found.Repair);
   if (isSignatureRepeated(Load, Code))
     Found.Repair.abandon();
-  if (Rivals == Rivalry::MayChangeCalls)
+  if (Rivals == Rivalry::MayChangeCalls) {
+    Found.Repair.reselects(Load.getName());
     Found.suggest(Source.getLocation(),
                   "add const; calls may then select another overload");
+  }
   return MutableSource{std::move(Found), std::move(Uses.Needs)};
 }
 

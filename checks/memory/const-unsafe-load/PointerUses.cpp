@@ -21,6 +21,25 @@ bool isLoadInstruction(const GCCAsmStmt &Assembly) {
          !Text.contains("red.") && !Text.contains("cp.");
 }
 
+/// Inline PTX writes through an address whatever its type, so const proves
+/// nothing in a function that has such an instruction, or calls one that does.
+bool mayWriteInAssembly(const FunctionDecl &Function, unsigned Depth = 4) {
+  return anyStatement(Function.getBody(), [&](const Stmt &S) {
+    if (const auto *Assembly = dyn_cast<GCCAsmStmt>(&S))
+      return !isLoadInstruction(*Assembly) &&
+             StringRef(Assembly->getAsmString()).contains('[');
+    const auto *Call = dyn_cast<CallExpr>(&S);
+    ASTContext &Context = Function.getASTContext();
+    return Call && Depth > 0 && !libraryAccess(*Call, Context) &&
+           llvm::any_of(possibleCallees(*Call, Context),
+                        [&](const FunctionDecl *Callee) {
+                          return isProjectCode(Callee->getLocation(),
+                                               Context.getSourceManager()) &&
+                                 mayWriteInAssembly(*Callee, Depth - 1);
+                        });
+  });
+}
+
 /// Whether an inactive branch does no more than `return *p`, `x = p[i];` or
 /// `__ldg(p)`.
 bool looksLikeRead(Cursor Name) {
@@ -167,7 +186,7 @@ bool PointerUses::followPointer(const Expr &Pointer, const FunctionBody &Body) {
             followPointer(*Operator, Body));
   }
   if (const auto *Call = dyn_cast<CallExpr>(User))
-    return followArgument(*Call, Whole);
+    return followArgument(*Call, Whole, Body);
   if (const auto *Assembly = dyn_cast<GCCAsmStmt>(User)) {
     Reads = true;
     return isLoadInstruction(*Assembly);
@@ -178,7 +197,7 @@ bool PointerUses::followPointer(const Expr &Pointer, const FunctionBody &Body) {
     return false;
   if (pointsToConst(Copy->getType())) {
     Reads = true;
-    return true;
+    return !mayWriteInAssembly(Body.function());
   }
   if (!adapts(Copy->getType()) || !Copy->getType()->getContainedAutoType()) {
     // Its neighbours in the declaration share the type.
@@ -212,7 +231,7 @@ bool PointerUses::followCast(const ExplicitCastExpr &Cast,
   }
   if (pointsToConst(To)) {
     Reads = true;
-    return true;
+    return !mayWriteInAssembly(Body.function());
   }
   if (!To->isPointerType())
     return false;
@@ -261,7 +280,8 @@ void PointerUses::keepConst(const ExplicitCastExpr &Cast,
     Repair.removeAfter(Operand.getSourceRange(), Cast.getEndLoc());
 }
 
-bool PointerUses::followArgument(const CallExpr &Call, const Expr &Argument) {
+bool PointerUses::followArgument(const CallExpr &Call, const Expr &Argument,
+                                 const FunctionBody &Body) {
   const unsigned Index = positionOf(Call, Argument);
   if (Index == Call.getNumArgs())
     return false;
@@ -279,6 +299,10 @@ bool PointerUses::followArgument(const CallExpr &Call, const Expr &Argument) {
       return true;
   }
 
+  // The result is the address again, which only a load here may take.
+  if (calleeName(Call).starts_with("__cvta") &&
+      llvm::none_of(Body.statements(), llvm::IsaPred<GCCAsmStmt>))
+    return false;
   const auto Callees = possibleCallees(Call, Code.Context);
   return !Callees.empty() && llvm::all_of(Callees, [&](const auto *Candidate) {
     const FunctionDecl *Callee = asWritten(*Candidate)->getDefinition();
@@ -288,7 +312,7 @@ bool PointerUses::followArgument(const CallExpr &Call, const Expr &Argument) {
       return false;
     const QualType Type = Parameter->getType();
     if (pointsToConst(Type))
-      return true;
+      return libraryAccess(*Candidate) || !mayWriteInAssembly(Body.function());
     if (!Callee || !Callee->getBody() || Type->isReferenceType())
       return false;
     if (Type->isPointerType()) {

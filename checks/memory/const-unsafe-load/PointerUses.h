@@ -38,7 +38,8 @@ private:
   bool followVariable(const VarDecl &Variable, const FunctionBody &Body);
   bool followPointer(const Expr &Pointer, const FunctionBody &Body);
   bool followCast(const ExplicitCastExpr &Cast, const FunctionBody &Body);
-  bool followArgument(const CallExpr &Call, const Expr &Argument);
+  bool followArgument(const CallExpr &Call, const Expr &Argument,
+                      const FunctionBody &Body);
   bool followObject(const Expr &Object, const FunctionBody &Body);
   void keepConst(const ExplicitCastExpr &Cast, const FunctionBody &Body);
 

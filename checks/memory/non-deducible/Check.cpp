@@ -84,6 +84,35 @@ bool isSuppliedUnseen(StringRef Name, Unit &Code) {
           }));
 }
 
+/// A generic overload matches `T *` exactly, and so beats one for `const T *`.
+void noteCallsThatStay(const FunctionDecl &Dead, const FunctionDecl &Winner,
+                       Program &Code, Draft &Found) {
+  llvm::DenseSet<SourceLocation> Noted;
+  for (const auto &[Call, Body] :
+       Code.callsMatching([&](const FunctionDecl &Callee) {
+         return asWritten(Callee) == asWritten(Winner);
+       }))
+    for (unsigned Index = 0; Index < Call->getNumArgs(); ++Index) {
+      const ParmVarDecl *Ours = parameterFor(*Call, Dead, Index),
+                        *Theirs =
+                            parameterFor(*Call, *asWritten(Winner), Index);
+      const QualType Given = Call->getArg(Index)->getType();
+      if (!Ours || !Theirs || !Ours->getType()->isPointerType() ||
+          !Given->isPointerType() ||
+          !Theirs->getType().getNonReferenceType()->isTemplateTypeParmType())
+        continue;
+      const QualType Wanted = Ours->getType()->getPointeeType();
+      if (Wanted.isConstQualified() &&
+          !Given->getPointeeType().isConstQualified() &&
+          (Wanted->isDependentType() || Code.Context.hasSameUnqualifiedType(
+                                            Wanted, Given->getPointeeType())) &&
+          Noted.insert(Call->getExprLoc()).second)
+        Found.note(Call->getExprLoc(),
+                   "this call passes a pointer to non-const, and so misses it "
+                   "even after the fix; add an overload for such pointers");
+    }
+}
+
 Draft describe(const Suspect &Dead, const OverloadIndex &Overloads,
                Program &Code) {
   const FunctionDecl &Function = *Dead.Template->getTemplatedDecl();
@@ -97,13 +126,16 @@ Draft describe(const Suspect &Dead, const OverloadIndex &Overloads,
               isa<CXXConstructorDecl>(Function) ? InConstructor : NeverGiven,
               Function.getLocation(), Function.getNameAsString(), Which);
 
-  if (const FunctionDecl *Winner = Overloads.winnerOver(Function))
+  const FunctionDecl *Winner = Overloads.winnerOver(Function);
+  if (Winner)
     Found.note(Winner->getLocation(),
                "calls select this overload of '" +
                    (Winner->getDeclContext()->Equals(Function.getDeclContext())
                         ? Winner->getNameAsString()
                         : Winner->getQualifiedNameAsString()) +
                    "' instead");
+  if (Winner)
+    noteCallsThatStay(Function, *Winner, Code, Found);
   const Expr *Cast = findUncheckedCast(Function);
   if (Cast)
     Found.note(Cast->getBeginLoc(),
@@ -120,11 +152,13 @@ Draft describe(const Suspect &Dead, const OverloadIndex &Overloads,
                      return isInMainSource(D->getLocation(), SM);
                    }) &&
       Code.inactiveSpellings(nameOf(Function)).empty();
-  if (!IsHarmless)
-    Found.suggest(Parameter.getBeginLoc(),
-                  Twine(AddsDefault ? "give the parameter a default"
-                                    : "remove the parameter") +
-                      " to make it selectable; calls may then change meaning");
+  if (IsHarmless)
+    return Found;
+  Found.Repair.reselects(nameOf(Function));
+  Found.suggest(Parameter.getBeginLoc(),
+                Twine(AddsDefault ? "give the parameter a default"
+                                  : "remove the parameter") +
+                    " to make it selectable; calls may then change meaning");
   return Found;
 }
 

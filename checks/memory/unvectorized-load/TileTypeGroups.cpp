@@ -165,6 +165,14 @@ FixBuilder TileTypeGroups::switchToRuntime(Node Group) {
     respell(Written.Type, Written.Tile, SM, Repair);
     if (Written.Scope.isInvalid() && Written.Holder)
       Repair.changes(*Written.Holder);
+    // Another build may mean another library, such as hipCUB, by these names.
+    const NestedNameSpecifierLoc Scope = Written.Type.getQualifierLoc();
+    for (const StringRef Name :
+         {StringRef("hipcub"),
+          Scope ? Code.Places.token(Scope.getLocalBeginLoc())->Text : ""})
+      for (const Cursor Other : Code.inactiveSpellings(Name))
+        if (Name == "hipcub" || (Other - 1).is("namespace", "define"))
+          Repair.abandon();
     // An inactive branch would go on to use CUB's class with our storage.
     for (const Cursor Other : Code.inactiveSpellings(Written.Tile.Algorithm))
       if (Other.file().path() ==

@@ -39,7 +39,7 @@ std::string advise(const RemovedApi &Api, const Rewrite &Change) {
     return ("use '" + Api.Replacement + "', or '" + Api.UnsignedReplacement +
             "' if an operand is unsigned")
         .str();
-  return ("use '" + Change.Replacement + "'").str();
+  return "use '" + Change.Replacement + "'";
 }
 
 /// Such as `#define count 64`, the only kind that can break the device header.
@@ -63,10 +63,10 @@ Finding describe(const Use &Found, Unit &Code) {
   llvm::sort(Change.Edits);
   Result.Repair = std::make_shared<Fix>(Fix{
       std::move(Change.Edits), {}, !Change.Judgement.empty(), FixBasis::Text});
-  if (!Api.Header.empty())
+  if (!Change.Header.empty())
     Result.Repair->Includes = {
-        {Api.Header.str(), Result.Where,
-         Api.Header == DeviceHeader &&
+        {Change.Header.str(), Result.Where,
+         Change.Header == DeviceHeader &&
              llvm::none_of(Code.text().files(), definesPlainWord)}};
   if (Result.Repair->IsUnsafe)
     Result.Notes.push_back({Result.Where, Change.Judgement.str()});

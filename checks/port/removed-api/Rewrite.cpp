@@ -1,4 +1,6 @@
 #include "checks/port/removed-api/Rewrite.h"
+#include "checks/base/cuda/RuntimeFiles.h"
+#include "checks/base/flow/Expressions.h"
 #include "clang/Basic/OperatorPrecedence.h"
 
 namespace clang::tidy::cuda::removed {
@@ -21,8 +23,32 @@ Edit insert(Cursor Token, size_t Column, StringRef Text) {
   return Edit::insert(Token.file(), Token->Offset + Column, Text);
 }
 
-/// Empty if the uses of one token want different replacements.
-StringRef chooseReplacement(const Meaning &Means) {
+/// Whether no build can give a part of `Value` another type.
+bool hasFixedType(const Expr &Value, Unit &Code) {
+  const auto IsFixed = [&](TypeLoc Type) {
+    while (const TypeLoc Inner = Type.getNextTypeLoc())
+      Type = Inner;
+    const NamedDecl *Named = Type ? namedType(Type).first : nullptr;
+    return Type && Type.getBeginLoc().isFileID() &&
+           Type.getEndLoc().isFileID() &&
+           (Named ? !isProjectCode(Named->getLocation(), Code.SM)
+                  : isa<BuiltinType>(Type.getTypePtr()));
+  };
+  return !anyStatement(&Value, [&](const Stmt &S) {
+    if (const auto *Cast = dyn_cast<ExplicitCastExpr>(&S))
+      return !IsFixed(Cast->getTypeInfoAsWritten()->getTypeLoc());
+    if (!isa<DeclRefExpr, MemberExpr>(S))
+      return !Code.Places.isPlain(S.getBeginLoc());
+    const auto *Named =
+        dyn_cast_or_null<DeclaratorDecl>(namedDecl(cast<Expr>(S)));
+    return !Named || !Named->getTypeSourceInfo() ||
+           !IsFixed(Named->getTypeSourceInfo()->getTypeLoc()) ||
+           !Code.inactiveSpellings(nameOf(*Named)).empty();
+  });
+}
+
+/// Empty if the sign of the operands is not the same in every use and build.
+StringRef chooseReplacement(const Meaning &Means, Unit &Code) {
   const RemovedApi &Api = *Means.Api;
   if (Api.UnsignedReplacement.empty())
     return Api.Replacement;
@@ -30,7 +56,14 @@ StringRef chooseReplacement(const Meaning &Means) {
     return Call->getType()->isUnsignedIntegerType() ? Api.UnsignedReplacement
                                                     : Api.Replacement;
   });
-  return !Choices.empty() && llvm::all_equal(Choices) ? *Choices.begin() : "";
+  const bool IsFixed = llvm::all_of(Means.Uses, [&](const Expr *Call) {
+    return llvm::all_of(
+        cast<CallExpr>(Call)->arguments(),
+        [&](const Expr *Operand) { return hasFixedType(*Operand, Code); });
+  });
+  return !Choices.empty() && IsFixed && llvm::all_equal(Choices)
+             ? *Choices.begin()
+             : "";
 }
 
 Edits rename(const Use &Found, StringRef Replacement) {
@@ -74,6 +107,15 @@ Edits addMask(const Use &Found) {
   const bool IsSpaced = (Open + 1)->Offset > Open->end();
   return replacePair(Found.At, Api.Replacement,
                      IsSpaced ? "(0xffffffff," : "(0xffffffff, ");
+}
+
+/// `__ballot(1)` asks which threads are here, and a full mask would wait for
+/// all.
+bool asksForActiveThreads(const Use &Found) {
+  const Cursor Name = Found.At;
+  return Found.Means.Api->Replacement == "__ballot_sync" &&
+         !Found.Means.IsPasted && (Name + 1).is(tok::l_paren) &&
+         (Name + 2).is("1", "1u", "1U", "true") && (Name + 3).is(tok::r_paren);
 }
 
 Edits addMaskOperand(const Use &Found) {
@@ -255,7 +297,10 @@ bool needsLValue(const Use &Found) {
 
 Rewrite rewrite(const Use &Found, Unit &Code) {
   const RemovedApi &Api = *Found.Means.Api;
-  Rewrite Result{{}, Api.Judgement, chooseReplacement(Found.Means)};
+  Rewrite Result{{},
+                 Api.Judgement,
+                 chooseReplacement(Found.Means, Code).str(),
+                 Api.Header};
   if (Found.Means.IsSomethingElse ||
       (!Api.Header.empty() && !Code.Context.getLangOpts().CPlusPlus))
     return Result;
@@ -263,6 +308,17 @@ Rewrite rewrite(const Use &Found, Unit &Code) {
     return dropBase(Found, Code);
   if (Api.Kind == ApiKind::SymbolByString)
     Result.Edits = unquoteSymbol(Found);
+  if (asksForActiveThreads(Found))
+    return {{Edit::replace(Found.At, Found.At + 3, "__activemask()")},
+            "use '__activemask()'; from sm_70 on, threads of one branch need "
+            "not arrive together",
+            "__activemask",
+            ""};
+  // The runtime has the old overloads.
+  if (Result.Replacement.empty() && !Api.UnsignedReplacement.empty()) {
+    Result.Replacement = ("cufetch::" + Api.Name).str();
+    Result.Header = DeviceHeader;
+  }
   if (Result.Replacement.empty())
     return Result;
 

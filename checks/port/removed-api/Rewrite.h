@@ -13,7 +13,9 @@ struct Rewrite {
   /// What a person must confirm; empty if the meaning is kept.
   StringRef Judgement;
   /// What the edits write in place of the name, if they do.
-  StringRef Replacement;
+  std::string Replacement;
+  /// The runtime's header that they need, if any.
+  StringRef Header;
 };
 
 Rewrite rewrite(const Use &Found, Unit &Code);

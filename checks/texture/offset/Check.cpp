@@ -76,7 +76,7 @@ private:
       const bool IsConcrete = !Use.isInTemplate();
       if (!hasNullOffset(Use, Code.Context)) {
         if (Use.Kind != Bind::OffsetQuery)
-          findUnreadOffset(Use, Binds, Code);
+          findUnreadOffset(Use, Binds, Alignment, Code);
         if (IsConcrete)
           findByteIndex(Use, Code);
       } else if (IsConcrete && Use.Kind != Bind::OffsetQuery) {

@@ -1,3 +1,4 @@
+#include "checks/base/flow/Alignment.h"
 #include "checks/base/flow/Allocation.h"
 #include "checks/texture/offset/Findings.h"
 
@@ -74,7 +75,8 @@ bool isNeverRead(const VarDecl &Offset, const Bind &Use, ArrayRef<Bind> Binds,
 
 } // namespace
 
-void findUnreadOffset(const Bind &Use, ArrayRef<Bind> Binds, Unit &Code) {
+void findUnreadOffset(const Bind &Use, ArrayRef<Bind> Binds, unsigned Alignment,
+                      Unit &Code) {
   const Expr *Target = addressedBy(Use.offset());
   const auto *Offset =
       Target ? dyn_cast_or_null<VarDecl>(namedDecl(*Target)) : nullptr;
@@ -93,6 +95,13 @@ void findUnreadOffset(const Bind &Use, ArrayRef<Bind> Binds, Unit &Code) {
   Draft Found(Code, UnreadOffset, Use.offset().getBeginLoc(),
               Offset->getName());
   Found.IsInTemplate = Use.isInTemplate();
+  // With null, this bind is known to fail.
+  if (const Expr *Step = findUnalignedStep(Use, Alignment, Code)) {
+    Found.note(Step->getExprLoc(),
+               "the pointer moves into its buffer here; divide the offset by "
+               "the size of a texel, and add it to the index of each fetch");
+    return Code.report(std::move(Found));
+  }
   Found.suggest(Use.offset().getBeginLoc(),
                 "add the offset to each fetch, or pass null so that such a "
                 "bind fails");

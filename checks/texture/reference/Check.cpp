@@ -58,7 +58,7 @@ private:
   }
 
   /// A texture's form depends on every unit that names it or its readers.
-  void addReach(const UnitFacts &Own, FileStore &Texts, NameSet &Files,
+  void addReach(const UnitFacts &Own, FileStore &Store, NameSet &Files,
                 NameSet &Words) override {
     const Rewrite &Parts = Own.Parts;
     NameSet Types{"texture", "surface", "textureReference", "surfaceReference"};
@@ -83,7 +83,7 @@ private:
     // The plan also finds references, and pasted binds, in code that was not
     // compiled.
     for (const SeenNames &File : Own.Files)
-      if (llvm::any_of(Texts.tokens(File.Path), [&](const RawToken &Token) {
+      if (llvm::any_of(Store.tokens(File.Path), [&](const RawToken &Token) {
             return Types.count(Token.Text.str()) ||
                    (!Parts.Edits.empty() && Token.Kind == tok::raw_identifier &&
                     (Token.Text.contains("Texture") ||

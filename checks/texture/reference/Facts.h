@@ -48,6 +48,8 @@ enum class Purpose {
   Plain,
   /// The file must include the runtime.
   NamesRuntime,
+  /// It declares one of the runtime's classes ahead.
+  DeclaresAhead,
   /// `__constant__`, which becomes `__device__` where constant memory is full.
   SlotStorage,
 };
@@ -118,7 +120,7 @@ struct Function {
   std::string Name, QualifiedName;
   Place Where;
   bool IsKernel = false, IsTemplate = false;
-  bool HasExternalLinkage = false, IsExternC = false;
+  bool HasExternalLinkage = false, IsExternC = false, RunsOnHost = false;
   unsigned MinArity = 0, MaxArity = 0, ParameterBytes = 0;
   /// The `(` of each declaration.
   std::vector<Place> ParameterLists;
@@ -129,9 +131,9 @@ struct Function {
   /// Why its signature must stay.
   std::optional<Note> Obstacle;
   CUDA_TIDY_FIELDS(Id, Name, QualifiedName, Where, IsKernel, IsTemplate,
-                   HasExternalLinkage, IsExternC, MinArity, MaxArity,
-                   ParameterBytes, ParameterLists, Definitions, Reads, Rivals,
-                   Obstacle)
+                   HasExternalLinkage, IsExternC, RunsOnHost, MinArity,
+                   MaxArity, ParameterBytes, ParameterLists, Definitions, Reads,
+                   Rivals, Obstacle)
 };
 
 /// A call or launch of a `Function`.
@@ -151,6 +153,16 @@ struct Call {
                    IsInMergedCode, Conditions)
 };
 
+/// Host code of which the linker keeps one copy for all units.
+struct MergedFunction {
+  std::string Id, Name;
+  Place Where;
+  /// What it names and launches.
+  std::vector<NodeId> Textures, Kernels;
+
+  CUDA_TIDY_FIELDS(Id, Name, Where, Textures, Kernels)
+};
+
 /// A word and its place: a string's contents, or a function's name.
 struct Mention {
   std::string Text;
@@ -158,11 +170,14 @@ struct Mention {
   CUDA_TIDY_FIELDS(Text, Where)
 };
 
-/// A function with external linkage that takes or returns a texture.
+/// A function that takes or returns a texture, and that other files can use.
 struct TextureTaker {
   std::string Name, DeclaringFile;
   bool IsDefinition = false;
-  CUDA_TIDY_FIELDS(Name, DeclaringFile, IsDefinition)
+  /// They can do so without its header.
+  bool IsLinked = false;
+
+  CUDA_TIDY_FIELDS(Name, DeclaringFile, IsDefinition, IsLinked)
 };
 
 /// A place that needs the runtime though no edit there says so.
@@ -176,8 +191,11 @@ struct LegacyCall {
 struct SeenNames {
   std::string Path;
   std::vector<unsigned> Offsets;
+  /// The project's functions, in a unit that is not CUDA. It cannot tell which
+  /// of them are kernels or run on the device too.
+  std::vector<unsigned> HostFunctions;
 
-  CUDA_TIDY_FIELDS(Path, Offsets)
+  CUDA_TIDY_FIELDS(Path, Offsets, HostFunctions)
 };
 
 /// What a rewrite consists of, whichever form it takes.
@@ -191,13 +209,17 @@ struct Rewrite {
   /// Code here reaches a texture's base class with no call that could tell the
   /// runtime a slot's type, so the declarations in its group must.
   std::vector<NodeId> Untyped;
+  /// Fields that are reached through a pointer, for which the class must be
+  /// complete.
+  std::vector<LegacyCall> FieldUses;
+
   CUDA_TIDY_FIELDS(Textures, Aliases, Links, Restrictions, Edits, LegacyCalls,
-                   Untyped)
+                   Untyped, FieldUses)
 };
 
 struct UnitFacts {
   std::string MainFile;
-  bool IsRelocatable = false;
+  bool IsRelocatable = false, HasMain = false;
   /// The program declares a `texture` or `surface` template of its own.
   bool HasOwnTemplates = false;
   unsigned ConstantBytes = 0;
@@ -207,6 +229,7 @@ struct UnitFacts {
   Rewrite Parts;
   std::vector<Function> Functions;
   std::vector<Call> Calls;
+  std::vector<MergedFunction> MergedFunctions;
 
   std::vector<TextureTaker> TextureTakers;
   std::vector<Mention> DriverCalls;
@@ -217,9 +240,9 @@ struct UnitFacts {
     return Parts.Textures.empty() && Parts.Edits.empty() &&
            Parts.LegacyCalls.empty() && DriverCalls.empty();
   }
-  CUDA_TIDY_FIELDS(MainFile, IsRelocatable, HasOwnTemplates, ConstantBytes,
-                   Files, Parts, Functions, Calls, TextureTakers, DriverCalls,
-                   StringifiedNames)
+  CUDA_TIDY_FIELDS(MainFile, IsRelocatable, HasMain, MergedFunctions,
+                   HasOwnTemplates, ConstantBytes, Files, Parts, Functions,
+                   Calls, TextureTakers, DriverCalls, StringifiedNames)
 };
 
 /// Stands for all that a unit does to textures through pointers, references

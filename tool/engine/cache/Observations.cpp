@@ -37,16 +37,42 @@ uint64_t answer(Question Asked, StringRef Path) {
   return uint64_t(Status.type()) + 1;
 }
 
-/// It observes before clang reads, so a file that changes in between is a miss
-/// in the next run.
+/// A file whose bytes are in memory, where no editor can change them.
+class LoadedFile : public vfs::File {
+public:
+  LoadedFile(const vfs::Status &OnDisk,
+             std::unique_ptr<llvm::MemoryBuffer> Read)
+      : Known(vfs::Status::copyWithNewSize(OnDisk, Read->getBufferSize())),
+        Bytes(std::move(Read)) {}
+
+  llvm::ErrorOr<vfs::Status> status() override { return Known; }
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
+  getBuffer(const Twine &, int64_t, bool, bool) override {
+    return std::move(Bytes);
+  }
+  std::error_code close() override { return {}; }
+
+private:
+  vfs::Status Known;
+  std::unique_ptr<llvm::MemoryBuffer> Bytes;
+};
+
 class ObservedDisk : public vfs::ProxyFileSystem {
 public:
-  explicit ObservedDisk(Observer &Log)
-      : ProxyFileSystem(vfs::getRealFileSystem()), Log(Log) {}
+  ObservedDisk(Observer &Log, const Texts &ByPath)
+      : ProxyFileSystem(vfs::getRealFileSystem()), Log(Log) {
+    for (const auto &[Path, Text] : ByPath)
+      if (fs::UniqueID File; !fs::getUniqueID(Path, File))
+        Replaced[File] = Text;
+  }
 
   llvm::ErrorOr<vfs::Status> status(const Twine &Path) override {
     observe(Question::Type, Path);
-    return ProxyFileSystem::status(Path);
+    llvm::ErrorOr<vfs::Status> Found = ProxyFileSystem::status(Path);
+    if (const auto Text =
+            Found ? Replaced.lookup(Found->getUniqueID()) : nullptr)
+      return vfs::Status::copyWithNewSize(*Found, Text->size());
+    return Found;
   }
   bool exists(const Twine &Path) override {
     observe(Question::Type, Path);
@@ -54,8 +80,26 @@ public:
   }
   llvm::ErrorOr<std::unique_ptr<vfs::File>>
   openFileForRead(const Twine &Path) override {
-    observe(Question::Contents, Path);
-    return ProxyFileSystem::openFileForRead(Path);
+    const llvm::ErrorOr<vfs::Status> Found = ProxyFileSystem::status(Path);
+    if (!Found || !Found->isRegularFile()) {
+      observe(Question::Contents, Path);
+      // To read a pipe or a device may never end.
+      if (Found && !Found->isDirectory() && Path.str() != "/dev/null")
+        return std::errc::operation_not_supported;
+      return ProxyFileSystem::openFileForRead(Path);
+    }
+    if (const auto Text = Replaced.lookup(Found->getUniqueID()))
+      return std::make_unique<LoadedFile>(
+          *Found, llvm::MemoryBuffer::getMemBufferCopy(*Text, Path));
+    auto Read = llvm::MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                            /*RequiresNullTerminator=*/true,
+                                            /*IsVolatile=*/true);
+    if (!Read) {
+      observe(Question::Contents, Path);
+      return Read.getError();
+    }
+    Log.noteContents(absolute(Path), (*Read)->getBuffer());
+    return std::make_unique<LoadedFile>(*Found, std::move(*Read));
   }
   vfs::directory_iterator dir_begin(const Twine &Folder,
                                     std::error_code &Error) override {
@@ -69,14 +113,18 @@ public:
   }
 
 private:
-  void observe(Question Asked, const Twine &Path) {
+  static llvm::SmallString<256> absolute(const Twine &Path) {
     llvm::SmallString<256> Absolute;
     Path.toVector(Absolute);
     std::ignore = fs::make_absolute(Absolute);
-    Log.ask(Asked, Absolute);
+    return Absolute;
+  }
+  void observe(Question Asked, const Twine &Path) {
+    Log.ask(Asked, absolute(Path));
   }
 
   Observer &Log;
+  llvm::DenseMap<fs::UniqueID, Texts::mapped_type> Replaced;
 };
 
 } // namespace
@@ -86,6 +134,15 @@ uint64_t Observer::ask(Question Asked, StringRef Path) {
   if (IsNew)
     Entry->second = answer(Asked, Path);
   return Entry->second;
+}
+
+void Observer::noteContents(StringRef Path, StringRef Bytes) {
+  const uint64_t Hash = llvm::xxh3_64bits(Bytes);
+  uint64_t &Known =
+      Answers[size_t(Question::Contents)].try_emplace(Path, Hash).first->second;
+  // A parse that saw two texts holds for neither.
+  if (Known != Hash)
+    Known = ~Hash;
 }
 
 bool Observer::stillHold(llvm::ArrayRef<Observation> Earlier) {
@@ -102,8 +159,9 @@ std::vector<Observation> Observer::observations() const {
   return All;
 }
 
-llvm::IntrusiveRefCntPtr<vfs::FileSystem> observedDisk(Observer &Log) {
-  return llvm::makeIntrusiveRefCnt<ObservedDisk>(Log);
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> observedDisk(Observer &Log,
+                                                       const Texts &Replaced) {
+  return llvm::makeIntrusiveRefCnt<ObservedDisk>(Log, Replaced);
 }
 
 } // namespace clang::tidy::cuda::tool

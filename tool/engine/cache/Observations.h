@@ -4,6 +4,7 @@
 #pragma once
 
 #include "checks/base/edit/Record.h"
+#include "checks/base/source/FileStore.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include <array>
@@ -24,6 +25,8 @@ struct Observation {
 class Observer {
 public:
   uint64_t ask(Question Asked, llvm::StringRef Path);
+  /// Notes the bytes that a parse has been given for a file.
+  void noteContents(llvm::StringRef Path, llvm::StringRef Bytes);
   bool exists(llvm::StringRef Path) { return ask(Question::Type, Path) != 0; }
   bool stillHold(llvm::ArrayRef<Observation> Earlier);
   std::vector<Observation> observations() const;
@@ -32,7 +35,9 @@ private:
   std::array<llvm::StringMap<uint64_t>, 4> Answers;
 };
 
-/// The real file system, which first puts each question to `Log`.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> observedDisk(Observer &Log);
+/// The real file system, which puts each question to `Log`. It gives `Replaced`
+/// for the contents of those files.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+observedDisk(Observer &Log, const Texts &Replaced = {});
 
 } // namespace clang::tidy::cuda::tool

@@ -110,7 +110,73 @@ public:
     }
   }
 
+  void If(SourceLocation Loc, SourceRange, ConditionValueKind) override {
+    noteTest(Loc);
+  }
+  void Elif(SourceLocation Loc, SourceRange, ConditionValueKind Value,
+            SourceLocation) override {
+    if (Value != CVK_NotEvaluated)
+      noteTest(Loc);
+  }
+  void Ifdef(SourceLocation Loc, const Token &,
+             const MacroDefinition &) override {
+    noteTest(Loc);
+  }
+  void Ifndef(SourceLocation Loc, const Token &,
+              const MacroDefinition &) override {
+    noteTest(Loc);
+  }
+
+  void MacroDefined(const Token &Name, const MacroDirective *) override {
+    const auto Testers = TestedInVain.find(Name.getIdentifierInfo());
+    const OptionalFileEntryRef File =
+        SM.getFileEntryRefForID(SM.getFileID(Name.getLocation()));
+    if (Testers == TestedInVain.end() || !File)
+      return;
+    const unsigned Definer = indexOf(*File);
+    // A header that supplies a default tests its own macro.
+    if (!llvm::is_contained(Testers->second, Definer))
+      for (const unsigned Tester : Testers->second)
+        headers()[Tester].Later.push_back(Definer);
+    TestedInVain.erase(Testers);
+  }
+
 private:
+  /// Notes the macros in the directive at `Loc`.
+  void noteTest(SourceLocation Loc) {
+    const auto [ID, Offset] = SM.getDecomposedLoc(Loc);
+    const OptionalFileEntryRef File = SM.getFileEntryRefForID(ID);
+    if (!File || ID == SM.getMainFileID())
+      return;
+    const unsigned Tester = indexOf(*File);
+    // The system's headers keep their own books in reserved names.
+    const bool SkipsReserved =
+        ownerOf(headers()[Tester].RealPath) != Owner::Project;
+    const StringRef Text = SM.getBufferData(ID);
+    Lexer Raw(SM.getLocForStartOfFile(ID), PP.getLangOpts(), Text.begin(),
+              Text.begin() + Offset, Text.end());
+    Token Word;
+    Raw.LexFromRawLexer(Word);
+    for (Raw.LexFromRawLexer(Word);
+         Word.isNot(tok::eof) && !Word.isAtStartOfLine();
+         Raw.LexFromRawLexer(Word)) {
+      if (Word.isNot(tok::raw_identifier) ||
+          (SkipsReserved && Word.getRawIdentifier().starts_with("_")))
+        continue;
+      const IdentifierInfo *Name =
+          PP.getIdentifierInfo(Word.getRawIdentifier());
+      const MacroInfo *Macro = PP.getMacroInfo(Name);
+      if (!Macro)
+        TestedInVain[Name].push_back(Tester);
+      else if (const auto Home = SM.getFileEntryRefForID(
+                   SM.getFileID(Macro->getDefinitionLoc()));
+               Home && !Text.contains(("define " + Name->getName()).str())) {
+        const unsigned Definer = indexOf(*Home);
+        headers()[Tester].Earlier.push_back(Definer);
+      }
+    }
+  }
+
   std::vector<PreambleHeader> &headers() { return Out.Described.Headers; }
 
   /// A fatal error ends the attempt early: clang then skips every `#include`.
@@ -142,6 +208,8 @@ private:
   Preprocessor &PP;
   const SourceManager &SM;
   Attempt &Out;
+  /// The headers that have found each macro undefined.
+  llvm::DenseMap<const IdentifierInfo *, SmallVector<unsigned, 1>> TestedInVain;
 };
 
 /// Writes the image, and indexes its declarations.

@@ -49,7 +49,8 @@ void PreambleLibrary::build(const Recipe &Wanted, std::function<void()> Then) {
          for (const std::function<void()> &Resume :
               std::exchange(Place.Waiting, {}))
            Resume();
-       }});
+       },
+       "the system headers"});
 }
 
 bool PreambleLibrary::holds(const std::string &Key, const Job &Work) {

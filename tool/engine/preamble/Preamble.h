@@ -35,8 +35,12 @@ struct PreambleHeader {
   bool MentionsTextures = false;
   /// The macros that it would define, had another header not come first.
   std::vector<uint64_t> SkippedMacros;
+  /// The headers that define a macro which it tests: those that the preamble
+  /// read before that test, and those that it read after.
+  std::vector<unsigned> Earlier, Later;
+
   CUDA_TIDY_FIELDS(Path, RealPath, Includes, IsImplicit, MentionsTextures,
-                   SkippedMacros)
+                   SkippedMacros, Earlier, Later)
 };
 
 /// Names are kept as hashes, in sorted lists.

@@ -58,6 +58,8 @@ std::string Recipe::key() const {
 Recipe recipeFor(const Parse &Unit, const std::set<std::string> &Needed) {
   Recipe Result{Unit, {}, projectFolders(Unit.Work)};
   Result.Shared.Work.File = PreambleSourcePath;
+  Result.Shared.IsThorough = false;
+  Result.Shared.Replaced.clear();
   CompilerCommand &Command = Result.Shared.Work.Command;
   llvm::erase_if(Command.Folders, isProjectFolder);
   Command.Flags.clear();

@@ -132,10 +132,28 @@ void Visibility::InclusionDirective(SourceLocation Hash, const Token &,
     return;
   std::vector<unsigned> Reached;
   reach(*Index, Hash, Reached);
-  for (const unsigned Header : Reached)
+  for (const unsigned Header : Reached) {
     checkProjectMacros(Shared.Headers[Header]);
+    checkOrder(Shared.Headers[Header], Hash);
+  }
   for (auto &[Name, Macro] : Hidden)
     update(*Name, Macro, Hash);
+}
+
+/// `Header`, which the `#include` at `Hash` leads to, was compiled after other
+/// headers than the unit has read.
+void Visibility::checkOrder(const PreambleHeader &Header, SourceLocation Hash) {
+  const auto Refuse = [&](unsigned Other) {
+    refuse(Header.RealPath + " tests a macro of " +
+           Shared.Headers[Other].RealPath);
+  };
+  for (const unsigned Other : Header.Earlier)
+    if (!ReachedAt[Other])
+      Refuse(Other);
+  for (const unsigned Other : Header.Later)
+    if (ReachedAt[Other] && ReachedAt[Other] != Hash &&
+        !Shared.Headers[Other].IsImplicit)
+      Refuse(Other);
 }
 
 void Visibility::MacroDefined(const Token &Name, const MacroDirective *) {

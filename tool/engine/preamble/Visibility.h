@@ -55,6 +55,7 @@ private:
   void hideIfUnreached(StringRef Word, SourceLocation Loc);
   void update(IdentifierInfo &Name, HiddenMacro &Macro, SourceLocation Loc);
   void noteProjectMacro(const Token &Name);
+  void checkOrder(const PreambleHeader &Header, SourceLocation Hash);
   void checkProjectMacros(const PreambleHeader &Header);
 
   const Contents &Shared;

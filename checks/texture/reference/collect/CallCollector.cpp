@@ -86,12 +86,14 @@ Function &CallCollector::functionOf(const FunctionDecl &Declared) {
   Added.IsTemplate = Family.isTemplated();
   Added.HasExternalLinkage = Family.isExternallyVisible();
   Added.IsExternC = Family.isExternC();
+  Added.RunsOnHost = Family.hasAttr<CUDAHostAttr>();
   Added.MinArity = Family.getMostRecentDecl()->getMinRequiredArguments();
   Added.MaxArity = maxArity(Family);
 
   const auto *Method = dyn_cast<CXXMethodDecl>(&Family);
   if (Method && Method->getParent()->isLambda())
-    Added.Obstacle = {Added.Where, "a lambda reads it"};
+    Added.Obstacle = {Added.Where,
+                      "a lambda reads it, or calls a function that does"};
   else if (!Family.getIdentifier() || (Method && Method->isVirtual()))
     Added.Obstacle = {Added.Where, "'" + Added.Name +
                                        "' reads it, and cannot take another "
@@ -269,8 +271,11 @@ void CallCollector::visitUse(const FunctionDecl &Named, SourceLocation Name,
   Resolved.insert(Name);
   if (!isOfInterest(Named))
     return;
-  if (const std::optional<Use> Found = describeUse(Named, Name, Around))
+  if (const std::optional<Use> Found = describeUse(Named, Name, Around)) {
     record(*Found);
+    if (Named.hasAttr<CUDAGlobalAttr>())
+      Out.Merged.addLaunch(functionOf(Named).Id, Around);
+  }
 }
 
 void CallCollector::visitUse(const OverloadExpr &Lookup,

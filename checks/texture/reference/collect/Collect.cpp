@@ -82,7 +82,7 @@ private:
     Walk.on<OverloadExpr>([this](const OverloadExpr &Lookup) {
       if (Lookup.decls().empty())
         return;
-      Out.see(Lookup.getNameLoc());
+      Out.see(Lookup.getNameLoc(), *Lookup.decls_begin());
       Calls.visitUse(Lookup, Around);
       if (Lookup.getName().isIdentifier())
         Uses.visitFunctionName(
@@ -129,7 +129,7 @@ private:
     if (const auto *Record = dyn_cast<RecordDecl>(&Declared);
         Record && IsBaseClass && !Record->isThisDeclarationADefinition())
       return;
-    Out.see(Declared.getLocation());
+    Out.see(Declared.getLocation(), &Declared);
     Out.Facts.HasOwnTemplates |=
         IsBaseClass ? isa<TagDecl>(Declared)
                     : HasLegacyName && isa<TemplateDecl>(Declared);
@@ -148,12 +148,13 @@ private:
   }
 
   void visitName(const Expr &Use, const ValueDecl &Named, SourceLocation Name) {
-    Out.see(Name);
+    Out.see(Name, &Named);
     if (const auto *Variable = dyn_cast<VarDecl>(&Named)) {
       if (isReferenceVariable(*Variable))
         Uses.visitUse(*Variable, Use, Name, Around);
     } else if (const auto *Function = dyn_cast<FunctionDecl>(&Named)) {
       Calls.visitUse(*Function, Name, Around);
+      Out.Merged.addUse(*Function, Around);
       if (Function->getIdentifier())
         Uses.visitFunctionName({Function}, Name, Around);
     }
@@ -161,6 +162,7 @@ private:
 
   void visitFunction(const FunctionDecl &Function) {
     Calls.visit(Function);
+    Out.Facts.HasMain |= Function.isMain();
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
       for (const CXXCtorInitializer *Initializer : Constructor->inits())
         Out.see(Initializer->getMemberLocation());
@@ -169,14 +171,18 @@ private:
         llvm::any_of(Function.parameters(), [](const ParmVarDecl *Parameter) {
           return refersToLegacyClass(Parameter->getType());
         });
-    if (TakesTexture && Function.isExternallyVisible() &&
-        !Function.isInlined() && !Function.isTemplateInstantiation() &&
-        !Function.hasAttr<CUDADeviceAttr>() &&
-        (!Function.isTemplated() || !Function.isDefined()))
+    const bool IsLinked = Function.isExternallyVisible() &&
+                          !Function.isInlined() &&
+                          (!Function.isTemplated() || !Function.isDefined());
+    const bool IsInHeader = isProjectCode(Function.getLocation(), Out.SM) &&
+                            !isInMainSource(Function.getLocation(), Out.SM);
+    if (TakesTexture && (IsLinked || IsInHeader) && Function.getIdentifier() &&
+        !Function.isTemplateInstantiation() &&
+        !Function.hasAttr<CUDADeviceAttr>())
       Out.Facts.TextureTakers.push_back(
           {Function.getNameAsString(),
            Out.Places.reported(Function.getLocation()).File,
-           Function.doesThisDeclarationHaveABody()});
+           Function.doesThisDeclarationHaveABody(), IsLinked});
   }
 
   void countConstantMemory(const Decl &Declared) {
@@ -202,9 +208,15 @@ UnitFacts collectFacts(Unit &Code) {
   Recorder Out(Code);
   Collector(Out).run();
   for (const ParsedFile &File : Code.Record.Files) {
-    const std::set<unsigned> Offsets = std::exchange(Out.Seen[File.Path], {});
-    Out.Facts.Files.push_back({File.Path, {Offsets.begin(), Offsets.end()}});
+    const auto Take = [&](auto &ByFile) {
+      const std::set<unsigned> Offsets = std::exchange(ByFile[File.Path], {});
+      return std::vector(Offsets.begin(), Offsets.end());
+    };
+    Out.Facts.Files.push_back(
+        {File.Path, Take(Out.Seen), Take(Out.HostFunctions)});
   }
+  if (!Out.Facts.Parts.Textures.empty())
+    Out.Facts.MergedFunctions = Out.Merged.list(Out.Places);
   // The prelude turns the language option on for every parse.
   Out.Facts.IsRelocatable =
       Code.PP.getMacroInfo(Code.PP.getIdentifierInfo("__CLANG_RDC__")) !=

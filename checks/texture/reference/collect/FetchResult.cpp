@@ -79,7 +79,7 @@ fetchResult(const VarDecl &Texture, bool IsGather, const DeclContext &Reader,
     if (Typedef && Result.Typedefs.empty() && !IsNormalized && !IsGather &&
         Typedef->getDeclContext()->getRedeclContext()->Encloses(&Reader) &&
         IsUniqueName(Typedef->getName()))
-      return FetchResult{Typedef->getName().str(), {}};
+      return FetchResult{Typedef->getName().str(), {}, true};
     if (Typedef ? !isProjectCode(Typedef->getLocation(), SM)
                 : isa<BuiltinType, RecordType>(Texel.getTypePtr())) {
       Result.Spelling = resultName(canonicalName(Texel.getType(), Context),

@@ -12,6 +12,8 @@ struct FetchResult {
   /// Typedefs that `Spelling` looks through, and that must be the same in
   /// every configuration.
   std::vector<std::string> Typedefs;
+  /// `Spelling` is the project's typedef, and not one of CUDA's types.
+  bool IsProjects = false;
 };
 
 /// Nothing if a macro or a template decides the type. `IsUniqueName` tells that

@@ -69,6 +69,20 @@ Need needOfFormat(const Surroundings &Around) {
              : Need::Value;
 }
 
+/// Whether the variable's declaration names the class, and no template's
+/// parameter does.
+bool isSpelledAsReference(const Expr &Base) {
+  const auto *Variable = dyn_cast_or_null<VarDecl>(namedDecl(Base));
+  if (!Variable)
+    return false;
+  QualType Type = Variable->getType().getNonReferenceType();
+  if (Type->isPointerType())
+    Type = Type->getPointeeType();
+  return !Type->getAs<SubstTemplateTypeParmType>() &&
+         !Variable->getType()->getContainedDeducedType() &&
+         isa<RecordType, TemplateSpecializationType>(Type.getTypePtr());
+}
+
 } // namespace
 
 void recordFieldUse(const MemberExpr &Field, const NodeId &Node,
@@ -88,9 +102,19 @@ void recordFieldUse(const MemberExpr &Field, const NodeId &Node,
     Needed = needOfScalar(Around, 0);
   }
 
-  if (Needed == Need::Value)
-    Out.insertAfter(Node, When::Always, Around.above(Steps)->getEndLoc(),
-                    ".get()");
+  const SourceRange Whole = Around.above(Steps)->getSourceRange();
+  // A template may serve a type whose fields have the same names.
+  const bool MayServeOthers = Node == Out.indirect() && Around.function() &&
+                              Around.function()->isTemplateInstantiation() &&
+                              Out.Places.isPlain(Whole.getBegin()) &&
+                              Out.Places.isPlain(Whole.getEnd()) &&
+                              !isSpelledAsReference(*Field.getBase());
+  if (Needed == Need::Value && MayServeOthers) {
+    Out.insertBefore(Node, When::Always, Whole.getBegin(), "cufetch::valueOf(",
+                     Rank::Opening, Purpose::NamesRuntime);
+    Out.insertAfter(Node, When::Always, Whole.getEnd(), ")");
+  } else if (Needed == Need::Value)
+    Out.insertAfter(Node, When::Always, Whole.getEnd(), ".get()");
   else if (Needed == Need::Address)
     Out.restrict(Node, Limit::NoRewrite, Field.getMemberLoc(),
                  "'" + Name +

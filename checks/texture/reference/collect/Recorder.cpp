@@ -72,10 +72,13 @@ void Recorder::remove(const NodeId &Node, When Condition, SourceLocation First,
       First);
 }
 
-void Recorder::see(SourceLocation Loc) {
+void Recorder::see(SourceLocation Loc, const Decl *Named) {
   if (isProjectCode(SM.getSpellingLoc(Loc), SM)) {
     const Place Where = Places.spelled(Loc);
-    Seen[Where.File].insert(Where.Offset);
+    const bool IsHostFunction = !Context.getLangOpts().CUDA && Named &&
+                                Named->getAsFunction() &&
+                                isProjectCode(Named->getLocation(), SM);
+    (IsHostFunction ? HostFunctions : Seen)[Where.File].insert(Where.Offset);
   }
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "checks/base/check/Unit.h"
-#include "checks/texture/reference/Facts.h"
+#include "checks/texture/reference/collect/MergedCode.h"
 
 namespace clang::tidy::cuda::texture {
 
@@ -18,6 +18,7 @@ public:
   const SourceManager &SM;
   Locator &Places;
   UnitFacts Facts;
+  MergedCode Merged;
 
   /// The text of each `#if` around `Loc` and the includes that lead to it,
   /// guards aside.
@@ -43,8 +44,9 @@ public:
               SourceLocation Last);
 
   /// Notes that the AST accounts for the name at `Loc`.
-  void see(SourceLocation Loc);
-  std::map<std::string, std::set<unsigned>> Seen;
+  void see(SourceLocation Loc, const Decl *Named = nullptr);
+
+  std::map<std::string, std::set<unsigned>> Seen, HostFunctions;
 
 private:
   /// Each instantiation of a template repeats its facts.

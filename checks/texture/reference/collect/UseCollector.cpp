@@ -85,6 +85,10 @@ void UseCollector::visitUse(const VarDecl &Variable, const Expr &Use,
   if (isa_and_nonnull<UnaryOperator>(Around.above(Steps)))
     Steps = Around.skipImplicit(Steps + 1);
   const Stmt *User = Around.above(Steps);
+  // To unbind another file's copy changes no result.
+  if (!isHostApiCall(User) ||
+      calleeName(*cast<CallExpr>(User)) != "cudaUnbindTexture")
+    Out.Merged.addTexture(Node, Around);
   if (!isa_and_nonnull<MemberExpr>(User) && !isHostApiCall(User))
     Types.escape(Node, Variable.getType());
   // A template may deduce one type from several arguments.
@@ -169,8 +173,15 @@ void UseCollector::spellResult(const Fetch &Found) {
                                   : cast<OverloadExpr>(Callee)->getLAngleLoc();
   if (Open.isValid())
     Out.remove(Fetched.Id, When::Parameter, Open, Callee->getEndLoc());
+  // The project may have a `float4` of its own.
+  const auto Namesake =
+      Namesakes.find(&Out.Context.Idents.get(Result->Spelling));
+  const bool IsHidden =
+      !Result->IsProjects && Namesake != Namesakes.end() &&
+      (!Namesake->second ||
+       isProjectCode(Namesake->second->getLocation(), Out.SM));
   Out.insertAfter(Fetched.Id, When::Parameter, Name,
-                  "<" + Result->Spelling + ">");
+                  (IsHidden ? "< ::" : "<") + Result->Spelling + ">");
 }
 
 void UseCollector::visitField(const MemberExpr &Field,
@@ -179,6 +190,9 @@ void UseCollector::visitField(const MemberExpr &Field,
   if (Around.isOnDevice() && !Around.function()->hasAttr<CUDAHostAttr>())
     Out.restrict(Node, Limit::NoRewrite, Field.getMemberLoc(),
                  "device code reads one of its fields");
+  if (Node == Out.indirect())
+    Out.Facts.Parts.FieldUses.push_back(
+        {Node, Out.Places.reported(Field.getMemberLoc())});
   recordFieldUse(Field, Node, Around, Out);
 }
 

@@ -25,6 +25,9 @@ CallGraph::CallGraph(ProjectFacts &Sources) {
     for (const Function &Declared : Facts.Functions)
       if (Declared.Obstacle)
         NoteUse(Declared.Id, Declared.Obstacle->Where);
+      // A prototype that no definition follows would stay as it is.
+      else if (Functions.at(Declared.Id).DefiningUnits.empty())
+        NoteUse(Declared.Id, Declared.Where);
   }
 }
 

@@ -192,6 +192,10 @@ private:
       blockIfFailed(One.Where.File, One.Node);
   }
 
+  static NodeId nodeOf(const TextureTaker &Taker) {
+    return "takes@" + Taker.Name + (Taker.IsLinked ? "" : Taker.DeclaringFile);
+  }
+
   /// A function that takes a texture changes its symbol, in every file at once.
   void checkTextureTakers() {
     std::set<StringRef> Defined;
@@ -201,8 +205,7 @@ private:
           Defined.insert(Taker.Name);
     for (const UnitFacts &Facts : Sources.Units)
       for (const TextureTaker &Taker : Facts.TextureTakers) {
-        Parts.Links.push_back(
-            {"takes@" + Taker.Name, indirectNode(Facts.MainFile)});
+        Parts.Links.push_back({nodeOf(Taker), indirectNode(Facts.MainFile)});
         checkTextureTaker(Taker, Defined.count(Taker.Name) != 0);
       }
   }
@@ -216,12 +219,13 @@ private:
         });
     for (const Cursor Found : Spellings) {
       const bool SharesHeader = Sources.isNear(Found, Taker.DeclaringFile);
-      if (Sources.isAnalysed(Found) || (HasTwin && !SharesHeader) ||
+      if (Sources.isAnalysed(Found) ||
+          ((HasTwin || !Taker.IsLinked) && !SharesHeader) ||
           (!SharesHeader && !mentionsLegacyType(Found.file())))
         continue;
-      if (!blockIfFailed(Found.file().path(), "takes@" + Taker.Name) &&
+      if (!blockIfFailed(Found.file().path(), nodeOf(Taker)) &&
           mentionsLegacyType(Found.file()))
-        restrict("takes@" + Taker.Name, Limit::NoRewrite, Place::of(Found),
+        restrict(nodeOf(Taker), Limit::NoRewrite, Place::of(Found),
                  quotedFileName(Found.file().path()) + " uses '" + Taker.Name +
                      "' too, and must be fixed in the same run");
     }

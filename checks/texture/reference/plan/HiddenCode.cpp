@@ -252,7 +252,8 @@ private:
     Parts.Edits.push_back({Edit::replace(At - 1, At + 1,
                                          "namespace cufetch { struct " +
                                              Name.rsplit(':').second + "; }"),
-                           Node});
+                           Node, When::Always, Rank::Text,
+                           Purpose::DeclaresAhead});
   }
 
   /// Ties the call at `At` to its textures. False if it is to be left alone.

@@ -21,6 +21,7 @@ public:
     for (const auto &[Id, Needed] : Needs)
       for (const size_t Index : Needed)
         checkEitherForm(Graph[Id], Textures[Index]);
+    checkOneDefinition(Sources, Graph, Textures, Needs, Decided);
 
     // A texture that drops out changes the others' parameter lists.
     do {
@@ -73,24 +74,11 @@ private:
           Limit::NoRewrite,
           {Kernel.Where, "nothing binds it or launches '" + Kernel.Name +
                              "', so a loader probably looks both up by name"}});
-
-    // Each unit has its own reference. CUDA 11 merged such a kernel with the
-    // bind; CUDA 13 gives each unit its own kernel, which would see no binding.
-    std::set<std::string> Launchers;
-    for (const UnitCall &Launch : Node.Calls)
-      if (!Launch.Described->IsInMergedCode)
-        Launchers.insert(Launch.Unit->MainFile);
-    if (Kernel.IsTemplate && One.IsUsedInMergedCode && !One.IsMember &&
-        Launchers.size() > 1 && Node.DefiningUnits.size() > 1)
-      Decided.add(Restriction{
-          One.Id,
-          Limit::NoRewrite,
-          {Kernel.Where, "the linker decides which file's copy is bound; make "
-                         "the functions that bind it and '" +
-                             Kernel.Name + "' static"}});
   }
 
   void check(const GraphFunction &Node, const std::set<size_t> &Needed) {
+    if (Sources.Whole.Input.SkipsProofs)
+      return;
     if (const std::optional<Note> Why = findObstacle(Node, Needed.size()))
       return refuse(Needed, *Why);
     checkNames(Node.Merged, Needed);
@@ -141,7 +129,8 @@ private:
 
   static bool isExported(const GraphFunction &Node) {
     return Node.Merged.HasExternalLinkage &&
-           (Node.Merged.IsKernel || Node.IsRelocatable);
+           (Node.Merged.IsKernel || Node.Merged.RunsOnHost ||
+            Node.IsRelocatable);
   }
 
   std::optional<Note> findUnseenCaller(const GraphFunction &Node) const {
@@ -154,6 +143,10 @@ private:
       return std::nullopt;
     if (const Place *Use = Graph.findForeignUse(Changed))
       return Note{*Use, "another file uses " + Name + ", which reads it"};
+    // Its callers elsewhere need a definition, which they would have shown.
+    if (!Changed.IsKernel && !Node.IsRelocatable &&
+        (Changed.IsTemplate || Sources.SeesAllCallers))
+      return std::nullopt;
     if (!Sources.SeesAllCallers || Node.Calls.empty())
       return Note{
           Changed.Where,
@@ -162,6 +155,9 @@ private:
     if (const std::optional<Place> Lookup =
             findKernelLookup(Sources, Changed.Name))
       return Note{*Lookup, Name + ", which reads it, is looked up by name"};
+    // The linker would not notice a caller with the old parameters.
+    if (Changed.IsExternC)
+      return Note{Changed.Where, Name + ", which reads it, is 'extern \"C\"'"};
     return std::nullopt;
   }
 
@@ -173,13 +169,17 @@ private:
       return Note{Changed.Where, Name + ", is outside the project"};
     if (const Cursor Paste = Sources.Whole.findPasting(Changed.Name, Home))
       return Note{Place::of(Paste), "a macro may paste the name of " + Name};
-    for (const Cursor Found : Sources.hiddenSpellings(Changed.Name))
-      if (!Sources.wasSeen(Found) &&
+    for (const Cursor Found : Sources.Whole.spellings(Changed.Name)) {
+      const bool IsOnHost = Sources.isOnlyOnHost(Found);
+      if ((IsOnHost || !Sources.wasSeen(Found)) &&
           (Sources.isNear(Found, Home) ||
-           (isExported(Node) && mayReach(Changed, Found) &&
+           (isExported(Node) && (IsOnHost || mayReach(Changed, Found)) &&
             !Found.file().defines(Changed.Name))))
         return Note{Place::of(Found),
-                    "code that was not compiled names " + Name};
+                    (IsOnHost ? "a host-only file names "
+                              : "code that was not compiled names ") +
+                        Name};
+    }
     return std::nullopt;
   }
 
@@ -188,7 +188,7 @@ private:
     const Cursor Next = Found + 1;
     if (!Changed.IsKernel)
       return Next.is(tok::l_paren, tok::less) &&
-             Found.file().text().contains("__device__");
+             (Changed.RunsOnHost || Found.file().text().contains("__device__"));
     return Next.is(tok::lessless) ||
            (Next.is(tok::l_paren) &&
             (Found - 1).is("void", "__global__", tok::r_paren));

@@ -1,11 +1,12 @@
 #include "checks/texture/reference/plan/Plan.h"
 #include "checks/base/cuda/RuntimeFiles.h"
 #include "checks/base/edit/ChangeSet.h"
+#include "checks/base/source/Paths.h"
 
 namespace clang::tidy::cuda::texture {
 namespace {
 
-constexpr unsigned ConstantBankBytes = 65536, SlotBytes = 16;
+constexpr unsigned ConstantBankBytes = 65536, SlotBytes = 48;
 
 void mergeInto(Texture &Merged, const Texture &One) {
   Merged.IsDeclaredExtern |= One.IsDeclaredExtern;
@@ -34,6 +35,7 @@ Rewrite merge(ArrayRef<UnitFacts> Units) {
     llvm::append_range(All.Edits, Facts.Parts.Edits);
     llvm::append_range(All.Untyped, Facts.Parts.Untyped);
     llvm::append_range(All.LegacyCalls, Facts.Parts.LegacyCalls);
+    llvm::append_range(All.FieldUses, Facts.Parts.FieldUses);
   }
   for (Texture &One : All.Textures) {
     sortAndUnique(One.Spellings);
@@ -58,7 +60,11 @@ public:
 
   std::vector<Finding> run() {
     addHiddenCode(Sources, Parts);
+    addInlinePtx(Sources, Parts);
     addHazards(Sources, Parts);
+    if (Whole.Input.SkipsProofs)
+      Parts.Restrictions.clear();
+    addSetbacks();
     for (const Link &One : Parts.Links)
       Decided.add(One);
     for (const Restriction &One : Parts.Restrictions)
@@ -88,6 +94,15 @@ private:
   bool isSilenced(const Place &Where) const {
     return Whole.Comments.silence(CheckName, Where);
   }
+  void addSetbacks() {
+    for (const Setback &Failed : Whole.Setbacks)
+      for (const Texture &One : Parts.Textures)
+        if (Failed.Check == CheckName && Failed.Where == One.Where)
+          Decided.add(Restriction{
+              One.Id, Failed.IsFinal ? Limit::NoRewrite : Limit::SlotOnly,
+              Failed.Why});
+  }
+
   bool isReported(const Place &Where) const {
     return Whole.isEditable(Where.File) && !isSilenced(Where);
   }
@@ -163,21 +178,28 @@ private:
 
   /// Slots go to global memory where they would overflow the constant bank.
   void spareConstantMemory() {
-    std::set<StringRef> Crowded;
+    llvm::StringMap<size_t> Bytes, Linked;
     for (const UnitFacts &Facts : Sources.Units) {
       const size_t Slots =
           llvm::count_if(Facts.Parts.Textures, [&](const Texture &One) {
             return Decided.whySlot(One.Id) != nullptr;
           });
-      // Padding and inactive branches need some room too.
-      if (Facts.ConstantBytes + SlotBytes * Slots + 1024 > ConstantBankBytes)
-        Crowded.insert(Facts.MainFile);
+      size_t &Most = (Facts.IsRelocatable ? Linked : Bytes)[Facts.MainFile];
+      Most = std::max(Most, Facts.ConstantBytes + SlotBytes * Slots);
     }
+    // Units that are linked on the device share one bank.
+    size_t Total = 0;
+    for (const auto &One : Linked)
+      Total += One.second;
+    for (const StringRef File : Linked.keys())
+      Bytes[File] = std::max(Bytes[File], Total);
     for (NodeEdit &One : Parts.Edits)
       if (One.Role == Purpose::SlotStorage &&
           llvm::any_of(Whole.unitsOf(One.Where.File),
                        [&](const ProjectUnit *Reader) {
-                         return Crowded.count(Reader->MainFile);
+                         // Padding and inactive branches need some room too.
+                         return Bytes.lookup(Reader->MainFile) + 1024 >
+                                ConstantBankBytes;
                        }))
         One.Text = "__device__ ";
   }
@@ -191,20 +213,40 @@ private:
     return Group;
   }
 
+  /// A header that only declares a class ahead may need no header of CUDA.
+  bool followsDeclaration(const NodeEdit &Use) const {
+    const Cursor Name = Whole.Files.tokens(Use.Where.File).at(Use.Where.Offset);
+    return !isSource(Use.Where.File) && Name->Text.ends_with("Reference") &&
+           (Name + 1 + (Name + 1).is("const")).is(tok::star, tok::amp) &&
+           llvm::any_of(Parts.Edits, [&](const NodeEdit &One) {
+             return One.Role == Purpose::DeclaresAhead &&
+                    One.Where.File == Use.Where.File && One.Where < Use.Where &&
+                    (Name.file().at(One.Where.Offset) + 1).is(Name->Text);
+           });
+  }
+
   void buildFixes() {
+    bool MayBeIncomplete = false;
     for (const NodeEdit &One : Parts.Edits)
       if (const std::shared_ptr<Fix> Group = fixOf(One.Node)) {
         Group->Edits.push_back(One);
-        if (One.Role == Purpose::NamesRuntime)
+        MayBeIncomplete |= One.Role == Purpose::DeclaresAhead;
+        if (One.Role == Purpose::NamesRuntime && !followsDeclaration(One))
           Group->Includes.push_back({TextureHeader.str(), One.Where});
       }
+    for (const LegacyCall &One : Parts.FieldUses)
+      if (const std::shared_ptr<Fix> Group = fixOf(One.Node);
+          Group && MayBeIncomplete && Whole.isEditable(One.Where.File))
+        Group->Includes.push_back({TextureHeader.str(), One.Where});
     for (const LegacyCall &One : Parts.LegacyCalls)
       if (const std::shared_ptr<Fix> Group = fixOf(One.Node))
         Group->Includes.push_back({LegacyHeader.str(), One.Where});
     for (const Texture &One : Parts.Textures)
-      if (const std::shared_ptr<Fix> Group = fixOf(One.Id);
-          Group && isSharedWithUnreadFile(Sources, One))
-        Group->Basis = FixBasis::WholeProject;
+      if (const std::shared_ptr<Fix> Group = fixOf(One.Id)) {
+        Group->HasFallback |= !Decided.whySlot(One.Id);
+        if (isSharedWithUnreadFile(Sources, One))
+          Group->Basis = FixBasis::WholeProject;
+      }
     // Only here is it known in which order insertions at one place belong.
     for (const auto &[Leader, Group] : Fixes)
       if (Group)
@@ -250,7 +292,8 @@ private:
     for (const Texture &One : Parts.Textures) {
       if (Whole.isEditable(One.Where.File))
         Reported.insert(Decided.groupOf(One.Id));
-      if (isReported(One.Where))
+      // The driver says which files it may not edit, if they have findings.
+      if (Whole.isAnalysed(One.Where.File) && !isSilenced(One.Where))
         addFinding(One.Id, One.Where, &One);
     }
     const auto ReportHelper = [&](const NodeId &Node, const Place &Where) {

@@ -34,6 +34,9 @@ std::vector<Finding> makePlan(ProjectFacts &Sources, StringRef CheckName);
 /// macros, from their tokens alone. Their textures become slots.
 void addHiddenCode(ProjectFacts &Sources, Rewrite &Parts);
 
+/// Adds the edits of each `asm` whose text names a texture.
+void addInlinePtx(ProjectFacts &Sources, Rewrite &Parts);
+
 /// Adds the links and restrictions that no single unit shows: linkage, uses in
 /// code that was not compiled, lookups by name, and files that did not parse.
 void addHazards(ProjectFacts &Sources, Rewrite &Parts);
@@ -41,6 +44,12 @@ void addHazards(ProjectFacts &Sources, Rewrite &Parts);
 bool isSharedWithUnreadFile(ProjectFacts &Sources, const Texture &One);
 /// A string that may be passed to the driver's lookup of a kernel.
 std::optional<Place> findKernelLookup(ProjectFacts &Sources, StringRef Kernel);
+
+/// Blocks the textures for which the linker picks one file's copy. `Needs` is
+/// for all textures.
+void checkOneDefinition(ProjectFacts &Sources, const CallGraph &Graph,
+                        ArrayRef<Texture> Textures, const TextureNeeds &Needs,
+                        Verdicts &Decided);
 
 /// Restricts each texture for which the parameter form cannot be proved right,
 /// and returns what the others need.

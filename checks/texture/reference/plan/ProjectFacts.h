@@ -25,6 +25,7 @@ public:
     for (const UnitFacts &Facts : Units)
       for (const SeenNames &File : Facts.Files) {
         Seen[File.Path].insert(File.Offsets.begin(), File.Offsets.end());
+        HostFunctions[File.Path].insert_range(File.HostFunctions);
         if (Facts.HasOwnTemplates)
           WithOwnTemplates.insert(File.Path);
       }
@@ -36,7 +37,13 @@ public:
   const bool SeesAllCallers;
 
   bool wasSeen(Cursor Name) {
-    return Seen[Name.file().path()].contains(Name->Offset);
+    return Seen[Name.file().path()].contains(Name->Offset) ||
+           isOnlyOnHost(Name);
+  }
+  /// It names a function, and no CUDA unit compiles it.
+  bool isOnlyOnHost(Cursor Name) {
+    return HostFunctions[Name.file().path()].contains(Name->Offset) &&
+           !Seen[Name.file().path()].contains(Name->Offset);
   }
   bool isAnalysed(Cursor At) { return Whole.isAnalysed(At.file().path()); }
   bool isNear(Cursor At, StringRef File) {
@@ -63,7 +70,7 @@ public:
   }
 
 private:
-  llvm::StringMap<llvm::DenseSet<unsigned>> Seen;
+  llvm::StringMap<llvm::DenseSet<unsigned>> Seen, HostFunctions;
   llvm::StringSet<> WithOwnTemplates;
   llvm::StringMap<std::vector<Cursor>> Hidden;
 };

@@ -19,10 +19,10 @@ static Edit prepend(Cursor Open, const std::string &Items) {
 }
 
 static std::string nameAtLaunch(const Texture &One, const Call &Launch) {
-  if (One.HasNamesake)
-    return "::" + One.Scope + One.Name;
-  return StringRef(Launch.Scope).starts_with(One.Scope) ? One.Name
-                                                        : One.Scope + One.Name;
+  // A namespace around the launch may have a namesake of the texture's.
+  return One.HasNamesake || !StringRef(Launch.Scope).starts_with(One.Scope)
+             ? "::" + One.Scope + One.Name
+             : One.Name;
 }
 
 std::vector<NodeEdit> signatureEdits(FileStore &Files, const CallGraph &Graph,

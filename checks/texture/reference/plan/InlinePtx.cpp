@@ -1,0 +1,129 @@
+// Inline PTX can name a reference, as in `tex.1d ... [rows, {%4}]`. The slot's
+// object becomes one more operand.
+#include "checks/texture/reference/plan/Plan.h"
+#include "clang/Basic/CharInfo.h"
+
+namespace clang::tidy::cuda::texture {
+namespace {
+
+/// A word in one of an `asm`'s strings.
+struct Word {
+  Place Where;
+  StringRef Text;
+  /// It is first in square brackets, where an instruction takes a texture.
+  bool IsOperand;
+};
+
+class Assembly {
+public:
+  explicit Assembly(Cursor Open) : Open(Open), Close(Open.closing()) {
+    unsigned Section = 0;
+    for (Cursor At = Open + 1; At < Close; At = At.skipBrackets() + 1) {
+      const unsigned Colons = At.is(tok::colon) + 2 * At.is(tok::coloncolon);
+      Section += Colons;
+      if (Section == 0 && At.is(tok::string_literal)) {
+        readString(At);
+      } else if (Section > 0 && Section < 3 && !Colons) {
+        Operands += At.is(tok::l_paren);
+        if (Section == 2)
+          LastInput = At.skipBrackets();
+      }
+      IsPlain &= At.sharesLineWith(Open) &&
+                 (Colons || Section > 2 || !At.isIdentifier());
+    }
+  }
+
+  void rewrite(ArrayRef<const Texture *> Visible, Rewrite &Parts) const {
+    std::string Added;
+    unsigned Next = Operands;
+    const Texture *First = nullptr;
+    for (const Texture *One : Visible) {
+      const auto Uses = llvm::make_filter_range(
+          Words, [&](const Word &Each) { return names(Each.Text, *One); });
+      if (Uses.empty() || Registers.contains(One->Name))
+        continue;
+      const bool Fits = IsPlain && LastInput && !One->IsMember &&
+                        llvm::all_of(Uses, std::mem_fn(&Word::IsOperand));
+      Parts.Restrictions.push_back(
+          {One->Id,
+           Fits ? Limit::SlotOnly : Limit::NoRewrite,
+           {Uses.begin()->Where, "inline PTX names it"}});
+      if (!Fits)
+        continue;
+      for (const Word &Use : Uses)
+        Parts.Edits.push_back(
+            {{Use.Where, unsigned(Use.Text.size()), "%" + std::to_string(Next)},
+             One->Id});
+      ++Next;
+      Added += ", \"l\"(::" + One->Scope + One->Name + ".object())";
+      First = First ? First : One;
+      Parts.Links.push_back({First->Id, One->Id});
+    }
+    if (First)
+      Parts.Edits.push_back({Edit::insert(Open.file(), LastInput->end(), Added),
+                             First->Id, When::Always, Rank::Closing});
+  }
+
+private:
+  /// In a namespace, the name is mangled.
+  static bool names(StringRef Text, const Texture &One) {
+    return One.Scope.empty()
+               ? Text == One.Name
+               : Text.starts_with("_ZN") &&
+                     Text.ends_with(std::to_string(One.Name.size()) + One.Name +
+                                    "E");
+  }
+
+  void readString(Cursor String) {
+    const auto IsInWord = [](char C) { return isAsciiIdentifierContinue(C); };
+    for (StringRef Rest = String->Text.drop_front(); Rest.size() > 1;) {
+      const StringRef Text = Rest.take_while(IsInWord);
+      if (Text.empty()) {
+        const bool IsEscape = Rest.front() == '\\';
+        if (!IsEscape && !isWhitespace(Rest.front()))
+          Before = Rest.front();
+        IsDeclaring &= Before != ';';
+        Rest = Rest.drop_front(1 + IsEscape);
+        continue;
+      }
+      Rest = Rest.drop_front(Text.size());
+      const unsigned Offset = Text.begin() - String.file().text().begin();
+      if (Before == '.')
+        IsDeclaring |= Text == "reg";
+      else if (IsDeclaring)
+        Registers.insert(Text);
+      else if (Before != '%' && !Rest.starts_with("."))
+        Words.push_back({{String.file().path(), Offset}, Text, Before == '['});
+      Before = ' ';
+    }
+  }
+
+  const Cursor Open, Close;
+  Cursor LastInput;
+  unsigned Operands = 0;
+  /// No macro or `#if` adds to it.
+  bool IsPlain = true;
+  std::vector<Word> Words;
+  llvm::StringSet<> Registers;
+  /// While the strings are read: the last sign, and whether a `.reg` is open.
+  char Before = ' ';
+  bool IsDeclaring = false;
+};
+
+} // namespace
+
+void addInlinePtx(ProjectFacts &Sources, Rewrite &Parts) {
+  for (const StringRef Keyword : {"asm", "__asm", "__asm__"})
+    for (const Cursor At : Sources.Whole.spellings(Keyword)) {
+      const Cursor Open = At + 1 + (At + 1).isIdentifier();
+      if (!Open.is(tok::l_paren) || !Open.closing())
+        continue;
+      SmallVector<const Texture *> Visible;
+      for (const Texture &One : Parts.Textures)
+        if (Sources.isNear(At, One.Where.File))
+          Visible.push_back(&One);
+      Assembly(Open).rewrite(Visible, Parts);
+    }
+}
+
+} // namespace clang::tidy::cuda::texture

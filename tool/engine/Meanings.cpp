@@ -1,0 +1,221 @@
+#include "tool/engine/Meanings.h"
+#include "checks/base/check/Unit.h"
+#include "checks/base/cuda/TextureApi.h"
+#include "checks/base/flow/Expressions.h"
+#include "checks/base/source/Ownership.h"
+#include "clang/Lex/Preprocessor.h"
+
+namespace clang::tidy::cuda::tool {
+namespace {
+
+/// Empty for a type that a fix may rightly change, such as a class template's.
+std::string plainType(QualType Type) {
+  Type = Type.getCanonicalType().getUnqualifiedType();
+  const RecordDecl *Class = Type->getAsRecordDecl();
+  return Type->isArithmeticType() || Type->isEnumeralType() ||
+                 (Class && !isa<ClassTemplateSpecializationDecl>(Class) &&
+                  !refersToLegacyClass(Type) && !isInRuntime(*Class))
+             ? Type.getAsString()
+             : "";
+}
+
+std::string signatureOf(const FunctionDecl &Function) {
+  std::string Text;
+  for (const ParmVarDecl *Parameter : Function.parameters())
+    Text += Parameter->getType()
+                .getCanonicalType()
+                .getUnqualifiedType()
+                .getAsString(Function.getASTContext().getPrintingPolicy()) +
+            ",";
+  return Text;
+}
+
+class MeaningRecorder {
+public:
+  explicit MeaningRecorder(Unit &Code) : Code(Code), SM(Code.SM) {
+    for (const ParsedFile &File : Code.Record.Files)
+      if (Indices.try_emplace(File.Path, Result.Files.size() + 1).second)
+        Result.Files.push_back({File.Path});
+  }
+
+  Meanings run() {
+    Search Walk = Code.search();
+    Walk.on<NamedDecl>([&](const NamedDecl &Named) { addDeclaration(Named); });
+    Walk.on<DeclRefExpr>([&](const DeclRefExpr &Name) {
+      addName(Name.getLocation(), *Name.getDecl());
+    });
+    Walk.on<MemberExpr>([&](const MemberExpr &Member) {
+      addName(Member.getMemberLoc(), *Member.getMemberDecl());
+    });
+    Walk.on<TypeLoc>([&](TypeLoc Type) {
+      if (const auto [Named, Loc] = namedType(Type); Named)
+        addName(Loc, *Named);
+    });
+    Walk.on<CallExpr>([&](const CallExpr &Call) { addCall(Call); });
+    Walk.on<UnaryExprOrTypeTraitExpr>([&](const Expr &Size) {
+      if (const auto Bytes = constantValue(Size, Code.Context))
+        addValue(Size.getBeginLoc(), std::to_string(*Bytes));
+    });
+    Walk.run(Code.declarations());
+
+    for (FileMeanings &File : Result.Files)
+      sortAndUnique(File.Values);
+    addConditions();
+    Result.UsesToolkit =
+        Code.PP.getMacroInfo(Code.PP.getIdentifierInfo("__DRIVER_TYPES_H__")) !=
+        nullptr;
+    return std::move(Result);
+  }
+
+private:
+  /// The file's index from 1, or 0 if it is not the project's; and the offset.
+  std::pair<unsigned, unsigned> find(SourceLocation Loc) {
+    if (Loc.isInvalid())
+      return {};
+    const auto [File, Offset] = SM.getDecomposedSpellingLoc(Loc);
+    const auto [Entry, IsNew] = IndexOfID.try_emplace(File);
+    if (IsNew && isProjectCode(SM.getSpellingLoc(Loc), SM))
+      Entry->second = Indices.lookup(Code.Places.path(File));
+    return {Entry->second, Entry->second ? Offset : 0};
+  }
+
+  bool hidesCuda(const NamedDecl &Named) const {
+    return !isa<VarDecl, FieldDecl>(Named) && Named.getIdentifier() &&
+           llvm::any_of(
+               Code.Context.getTranslationUnitDecl()->lookup(
+                   Named.getDeclName()),
+               [](const NamedDecl *Other) { return isFromToolkit(*Other); });
+  }
+
+  NameMeaning describe(const NamedDecl &Named) {
+    const SourceLocation Home = Named.getCanonicalDecl()->getLocation();
+    const auto *Variable = dyn_cast<VarDecl>(&Named);
+    NameMeaning Meant;
+    if (isProjectCode(Home, SM)) {
+      const auto Spelled = find(Home);
+      std::tie(Meant.File, Meant.Declared) =
+          Spelled.first ? Spelled : find(SM.getExpansionLoc(Home));
+      Meant.HidesCuda = hidesCuda(Named);
+    }
+    Meant.IsRemoved =
+        Variable ? !legacyClassName(Variable->getType()).empty()
+                 : isLegacyTemplate(dyn_cast<TemplateDecl>(&Named)) ||
+                       (isa<FunctionDecl>(Named) && isFromToolkit(Named) &&
+                        !newFunctionName(nameOf(Named)).empty());
+    return Meant;
+  }
+
+  void addName(SourceLocation Loc, const NamedDecl &Named) {
+    const auto [File, Offset] = find(Loc);
+    if (!File || !Named.getIdentifier())
+      return;
+    const auto [Entry, IsNew] = Known.try_emplace(&Named);
+    if (IsNew)
+      Entry->second = describe(Named);
+    NameMeaning Meant = Entry->second;
+    Meant.Offset = Offset;
+    // Each instantiation repeats its names.
+    if (Added.insert({File, Offset, Meant.File, Meant.Declared}).second)
+      Result.Files[File - 1].Names.push_back(Meant);
+  }
+
+  void addValue(SourceLocation Loc, std::string Text) {
+    if (const auto [File, Offset] = find(Loc); File && !Text.empty())
+      Result.Files[File - 1].Values.emplace_back(Offset, std::move(Text));
+  }
+
+  void addCall(const CallExpr &Call) {
+    const FunctionDecl *Callee = Call.getDirectCallee();
+    if (!Callee || Call.isInstantiationDependent() ||
+        isa<CXXOperatorCallExpr>(Call) || !Callee->getIdentifier())
+      return;
+    std::string Types = plainType(Call.getType());
+    for (unsigned I = Callee->getNumParams(); I < Call.getNumArgs(); ++I)
+      Types += ", " + plainType(Call.getArg(I)->getType());
+    addValue(Call.getRParenLoc(), std::move(Types));
+  }
+
+  void addDeclaration(const NamedDecl &Named) {
+    if (!Named.getIdentifier() || Named.isInvalidDecl() ||
+        !isa<FunctionDecl, VarDecl, FieldDecl, TypedefNameDecl>(Named) ||
+        isa<ParmVarDecl>(Named) ||
+        (Named.getParentFunctionOrMethod() && !Named.isLocalExternDecl()))
+      return;
+    const auto *Function = dyn_cast<FunctionDecl>(&Named);
+    const auto *Variable = dyn_cast<VarDecl>(&Named);
+    if (Variable)
+      addName(Named.getLocation(), Named);
+
+    const FunctionTypeLoc Type =
+        Function ? Function->getFunctionTypeLoc() : FunctionTypeLoc();
+    const auto [File, Begin] = find(SM.getFileLoc(Named.getBeginLoc()));
+    const auto [LastFile, End] =
+        find(SM.getFileLoc(Type ? Type.getRParenLoc() : Named.getEndLoc()));
+    if (File && File == LastFile &&
+        Added.insert({File, Begin, ~0U, End}).second)
+      Result.Files[File - 1].Heads.push_back(
+          {Begin, End, Named.getName().str()});
+
+    if (Named.isTemplated() || (!Function && !Variable) ||
+        !Named.isExternallyVisible() || (Function && Function->isInlined()))
+      return;
+    const bool IsDefined =
+        Function ? Function->isDefined() : Variable->getDefinition() != nullptr;
+    if (IsDefined || Named.isUsed())
+      Result.Symbols.push_back(
+          {Code.Places.reported(Named.getLocation()),
+           Named.getQualifiedNameAsString(),
+           Function ? signatureOf(*Function)
+                    : Variable->getType().getCanonicalType().getAsString(
+                          Code.Context.getPrintingPolicy()),
+           IsDefined});
+  }
+
+  void addConditions() {
+    for (const SourceRange Range : Code.Notes.Skipped) {
+      const auto [File, Begin] = find(Range.getBegin());
+      const Directive *Line =
+          File ? Code.Places.token(Range.getBegin())->InDirective : nullptr;
+      // A header that is included again skips all that its guard encloses.
+      if (Line && !Line->IsIncludeGuard)
+        Result.Files[File - 1].Skipped.emplace_back(
+            Begin, SM.getFileOffset(Range.getEnd()));
+    }
+
+    llvm::StringSet<> Seen;
+    for (const FileMeanings &File : Result.Files)
+      for (const Directive &Line :
+           Code.Places.Files.tokens(File.Path).directives())
+        if (Line.isCondition())
+          for (Cursor At = Line.subject(); At < Line.End; ++At)
+            if (At.isIdentifier() && Seen.insert(At->Text).second)
+              addMacro(At->Text);
+  }
+
+  void addMacro(StringRef Name) {
+    const MacroInfo *Macro =
+        Code.PP.getMacroInfo(Code.PP.getIdentifierInfo(Name));
+    TestedMacro &Tested =
+        Result.Macros.emplace_back(TestedMacro{Name.str(), Macro != nullptr});
+    if (int64_t Value = 0;
+        !Macro || (Macro->getNumTokens() == 1 &&
+                   !StringRef(Code.PP.getSpelling(Macro->tokens().front()))
+                        .rtrim("uUlL")
+                        .getAsInteger(0, Value)))
+      Tested.Value = Value;
+  }
+
+  Unit &Code;
+  const SourceManager &SM;
+  Meanings Result;
+  llvm::StringMap<unsigned> Indices;
+  llvm::DenseMap<FileID, unsigned> IndexOfID;
+  llvm::DenseMap<const Decl *, NameMeaning> Known;
+  llvm::DenseSet<std::tuple<unsigned, unsigned, unsigned, unsigned>> Added;
+};
+
+} // namespace
+
+Meanings recordMeanings(Unit &Code) { return MeaningRecorder(Code).run(); }
+
+} // namespace clang::tidy::cuda::tool

@@ -1,0 +1,161 @@
+#include "tool/fix/Comparison.h"
+#include "clang/Basic/CharInfo.h"
+
+namespace clang::tidy::cuda::tool {
+
+static Place declarationOf(const NameMeaning &Name, const Meanings &In) {
+  return Name.File ? Place{In.Files[Name.File - 1].Path, Name.Declared}
+                   : Place();
+}
+
+Comparison::Comparison(FileStore &Files, const Revision &Edited,
+                       ArrayRef<const Fix *> Fixes,
+                       const std::set<Place> &Ported)
+    : Files(Files), Edited(Edited), Ported(Ported) {
+  for (const Fix *One : Fixes) {
+    Reselected.insert(One->Reselected.begin(), One->Reselected.end());
+    if (One->IsUnsafe)
+      for (const Edit &Part : One->Edits)
+        ReviewedLines.insert(lineOf(Part.Where));
+  }
+}
+
+Place Comparison::lineOf(Place Old) {
+  Old.Offset = Files.text(Old.File).take_front(Old.Offset).rfind('\n') + 1;
+  return Old;
+}
+
+StringRef Comparison::wordAt(const Place &New) const {
+  const auto Found = Edited.texts().find(New.File);
+  return (Found == Edited.texts().end() ? Files.text(New.File) : *Found->second)
+      .substr(New.Offset)
+      .take_while([](char C) { return isAsciiIdentifierContinue(C); });
+}
+
+/// An error's words may change with the types in it, so its line stands for it.
+void Comparison::compareErrors(const Meanings &Before, const Meanings &After) {
+  std::set<Place> Lines;
+  std::set<StringRef> Placeless;
+  for (const ParseError &Error : Before.Errors)
+    if (Error.Places.empty())
+      Placeless.insert(Error.Message);
+    else
+      Lines.insert(lineOf(Error.Places.front()));
+
+  for (const ParseError &Error : After.Errors) {
+    Fault Found{{{}, "the result would not compile (" + Error.Message + ")"}};
+    for (const Place &Where : Error.Places)
+      Found.Related.push_back(Edited.backward(Where));
+    if (!Found.Related.empty())
+      Found.Why.Where = Found.Related.front();
+    if (Found.Related.empty() ? !Placeless.count(Error.Message)
+                              : !Lines.count(lineOf(Found.Why.Where)))
+      Faults.push_back(std::move(Found));
+  }
+}
+
+void Comparison::compareNames(const Meanings &Before, const Meanings &After,
+                              const FileMeanings &Old,
+                              const FileMeanings &New) {
+  llvm::DenseMap<unsigned, SmallVector<const NameMeaning *, 1>> Earlier;
+  for (const NameMeaning &Name : Old.Names)
+    Earlier[Name.Offset].push_back(&Name);
+
+  for (const NameMeaning &Name : New.Names) {
+    const Place Now{New.Path, Name.Offset}, Then = Edited.backward(Now);
+    const Place Declared = declarationOf(Name, After);
+    const auto Add = [&](StringRef Clause) {
+      Faults.push_back({{Then, ("'" + wordAt(Now) + "' " + Clause).str()},
+                        {Edited.backward(Declared)}});
+    };
+    const bool IsNew = Edited.isNewText(Now);
+    if (Name.IsRemoved && Ported.count(Then)) {
+      Add("would still need the removed API");
+    } else if (IsNew && Name.HidesCuda) {
+      Add("would mean the project's own, and not CUDA's");
+    } else if (!IsNew && Earlier.contains(Then.Offset) &&
+               !Reselected.count(wordAt(Now))) {
+      // A texture's name may come to mean the parameter that stands for it.
+      const auto IsKept = [&](const NameMeaning *Was) {
+        return Edited.isNewText(Declared)
+                   ? Was->IsRemoved
+                   : declarationOf(*Was, Before) == Edited.backward(Declared);
+      };
+      if (llvm::none_of(Earlier[Then.Offset], IsKept))
+        Add("would mean something else");
+    }
+  }
+}
+
+void Comparison::compareValues(const FileMeanings &Old,
+                               const FileMeanings &New) {
+  for (const auto &[Offset, Value] : New.Values) {
+    const Place Now{New.Path, Offset}, Then = Edited.backward(Now);
+    const auto First =
+        llvm::lower_bound(Old.Values, std::pair(Then.Offset, std::string()));
+    if (Edited.isNewText(Now) || First == Old.Values.end() ||
+        First->first != Then.Offset ||
+        llvm::binary_search(Old.Values, std::pair(Then.Offset, Value)) ||
+        ReviewedLines.count(lineOf(Then)))
+      continue;
+    const Cursor At = Files.tokens(Then.File).at(Then.Offset);
+    if (!Reselected.count(At.opening()[-1].Text))
+      Faults.push_back(
+          {{Then, (At.is(tok::r_paren) ? "this call's types would change from '"
+                                       : "this size would change from '") +
+                      First->second + "' to '" + Value + "'"}});
+  }
+}
+
+std::vector<Fault> Comparison::faultsIn(const Meanings &Before,
+                                        const Meanings &After) {
+  compareErrors(Before, After);
+  // What follows from an error says no more.
+  if (!Faults.empty())
+    return std::exchange(Faults, {});
+
+  for (const FileMeanings &New : After.Files)
+    if (const FileMeanings *Old = Before.find(New.Path)) {
+      compareNames(Before, After, *Old, New);
+      compareValues(*Old, New);
+    }
+  if (After.UsesToolkit && !Before.UsesToolkit && Before.Errors.empty() &&
+      !Before.Files.empty())
+    Faults.push_back({{{Before.Files.front().Path, 0},
+                       "this file needs no header of CUDA, and then would"}});
+  return std::exchange(Faults, {});
+}
+
+std::vector<Fault> Comparison::faultsAcross(
+    ArrayRef<std::pair<const Meanings *, const Meanings *>> Units) {
+  std::map<std::pair<StringRef, StringRef>, Place> DefinedBefore, DefinedAfter;
+  for (const auto &[Before, After] : Units)
+    for (const auto &[Parsed, Defined] :
+         {std::pair(Before, &DefinedBefore), std::pair(After, &DefinedAfter)})
+      for (const Symbol &One : Parsed->Symbols)
+        if (One.IsDefined)
+          Defined->try_emplace({One.Name, One.Type}, One.Where);
+
+  std::vector<Fault> Found;
+  for (const auto &[Before, After] : Units) {
+    // Only what the project defined in full tells a lost definition.
+    std::map<Place, const Place *> Definitions;
+    for (const Symbol &One : Before->Symbols) {
+      const auto Definition = DefinedBefore.find({One.Name, One.Type});
+      const auto [Entry, IsNew] = Definitions.try_emplace(One.Where);
+      if (IsNew || Entry->second)
+        Entry->second =
+            Definition == DefinedBefore.end() ? nullptr : &Definition->second;
+    }
+    for (const Symbol &One : After->Symbols) {
+      const Place Then = Edited.backward(One.Where);
+      if (!DefinedAfter.count({One.Name, One.Type}) && Definitions[Then])
+        Found.push_back({{Then, "this declaration of '" + One.Name +
+                                    "' would not match its definition"},
+                         {*Definitions[Then]}});
+    }
+  }
+  return Found;
+}
+
+} // namespace clang::tidy::cuda::tool
