@@ -114,10 +114,11 @@ static void sweepsMany() {
 }
 
 static void sweepsManyRanges() {
-  SUCCEED(during([] {
+  const auto makeEach = [] {
     for (int index = 0; index < cellCount; ++index)
       SUCCEED(cufetch::TextureRange<int>(cell(index), 1).status());
-  }));
+  };
+  SUCCEED(during(makeEach));
 }
 
 // A graph keeps a parameter's object, and reads a slot anew at each launch.

@@ -180,6 +180,7 @@ template <class Owner> union FormatField {
     return detail::writeField(Owner::of(this), offsetof(Settings, format),
                               format);
   }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies numbers.
   CUFETCH_LOCAL cudaChannelFormatDesc operator=(const FormatField &other) {
     return *this = other.get();
   }
