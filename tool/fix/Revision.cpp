@@ -1,4 +1,5 @@
 #include "tool/fix/Revision.h"
+#include "checks/base/source/Assert.h"
 
 namespace clang::tidy::cuda::tool {
 
@@ -87,7 +88,8 @@ std::vector<FileChange> Revision::changes() const {
 
 ArrayRef<Edit> Revision::editsOf(const std::string &File) const {
   const auto Found = Files.find(File);
-  return Found == Files.end() ? ArrayRef<Edit>() : Found->second.Change.Edits;
+  return Found == Files.end() ? ArrayRef<Edit>()
+                              : ArrayRef(Found->second.Change.Edits);
 }
 
 Place Revision::forward(Place Old) const {
