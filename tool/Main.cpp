@@ -197,6 +197,9 @@ int main(int Count, const char **Arguments) {
   llvm::outs().flush();
   if (Code && !llvm::outs().has_error())
     return *Code;
+  // A reader such as `head` has had enough.
+  if (Code && llvm::outs().error() == std::errc::broken_pipe)
+    return CouldNotRun;
   llvm::errs() << "cuda-tidy: error: "
                << (Code ? "cannot write the report: " +
                               llvm::outs().error().message()

@@ -69,7 +69,8 @@ std::vector<AnalysisPointer> Analyser::analyse(ArrayRef<Parse> Tasks) {
   for (Request &Asked : Misses)
     advance(Asked);
   Pool.finish();
-  Meter.clear();
+  if (!Misses.empty())
+    Meter.clear();
   const auto Found = llvm::map_range(
       Keys, [&](const std::string &Key) { return Results.at(Key); });
   return {Found.begin(), Found.end()};
@@ -112,6 +113,10 @@ void Analyser::plan(Request &Asked) {
     Common.emplace(All);
   }
   Asked.Choices = Common->choicesFor(*Asked.Task);
+  demandNext(Asked);
+}
+
+void Analyser::demandNext(const Request &Asked) {
   if (Asked.Choices.empty())
     return;
   // A later run will want the bare wrapper again, whatever its files are.
@@ -151,8 +156,7 @@ void Analyser::advance(Request &Asked) {
 void Analyser::retreat(Request &Asked, std::string Why) {
   Asked.Obstacle = std::move(Why);
   Asked.Choices.erase(Asked.Choices.begin());
-  if (!Asked.Choices.empty())
-    ++Preambles.find(Asked.recipe()).Demand;
+  demandNext(Asked);
   advance(Asked);
 }
 

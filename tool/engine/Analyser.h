@@ -36,6 +36,7 @@ private:
   std::string keyOf(const Parse &Task);
   bool recall(Request &Asked);
   void plan(Request &Asked);
+  void demandNext(const Request &Asked);
   void advance(Request &Asked);
   void retreat(Request &Asked, std::string Why);
   void start(Request &Asked, const PreambleLibrary::Shelf *Place);

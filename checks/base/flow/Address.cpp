@@ -1,4 +1,5 @@
 #include "checks/base/flow/Address.h"
+#include "llvm/ADT/STLExtras.h"
 #include <algorithm>
 #include <numeric>
 
@@ -27,6 +28,14 @@ bool countsDown(const Sum &Address) {
       Address.Terms.begin(), Address.Terms.end(), [](const auto &Term) {
         return Term.first.Varies != Variation::None && Term.second < 0;
       });
+}
+
+/// Whether all that varies in `Item` moves `Range` along with it.
+bool isFixedIn(const Sum &Item, const Sum &Range) {
+  return llvm::all_of(Item.Terms, [&](const auto &Term) {
+    return Term.first.Varies == Variation::None ||
+           llvm::is_contained(Range.Terms, Term);
+  });
 }
 
 /// Whether it holds an unknown that is the same for all threads.
@@ -92,7 +101,7 @@ bool meets(const Access &Write, const Access &Read, bool IsAcrossIterations) {
            Write.Address.variation() != Variation::None &&
            !hasSize(Write.Address);
   // A fixed item meets a range unless it lies before the range starts.
-  if (Read.Address.variation() == Variation::None)
+  if (isFixedIn(Read.Address, Write.Address))
     return Gap.Constant > -Read.Bytes;
   if (Write.Address.variation() == Variation::None)
     return Gap.Constant < Write.Bytes;

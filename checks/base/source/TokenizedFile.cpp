@@ -104,7 +104,7 @@ StringRef Directive::includedName() const {
 
 bool Directive::hasParameter(StringRef Word) const {
   Cursor At = subject() + 1;
-  if (!At.is(tok::l_paren) || At->Offset != subject()->end())
+  if (!subject().definesFunctionMacro())
     return false;
   while (At < End && !At.is(tok::r_paren, Word))
     ++At;

@@ -64,6 +64,11 @@ public:
   bool isDead() const;
   /// In a `#define`, past the macro's name.
   bool isInMacroBody() const;
+  /// The name in a `#define` that has parameters.
+  bool definesFunctionMacro() const {
+    return (*this - 1).is("define") && (*this)->InDirective &&
+           (*this + 1).is(tok::l_paren) && (*this)[1].Offset == (*this)->end();
+  }
   /// In no directive, or in a macro's body.
   bool isCode() const { return !(*this)->InDirective || isInMacroBody(); }
   /// Whether both are in one directive, or both in none.

@@ -14,11 +14,11 @@ bool adapts(QualType Type) {
 }
 
 bool isLoadInstruction(const GCCAsmStmt &Assembly) {
-  const std::string Owned = Assembly.getAsmString();
-  const StringRef Text = Owned;
-  return (Text.contains("ld.") || Text.contains("ldu.")) &&
-         !Text.contains("st.") && !Text.contains("atom.") &&
-         !Text.contains("red.") && !Text.contains("cp.");
+  const auto Has = [Text = Assembly.getAsmString()](StringRef Opcodes) {
+    return llvm::Regex(("(^|[^a-z_.:])(" + Opcodes + ")\\.").str()).match(Text);
+  };
+  return Has("ld|ldu|ldmatrix") &&
+         !Has("st|stmatrix|atom|red|cp|mbarrier|multimem|discard|tensormap");
 }
 
 /// Inline PTX writes through an address whatever its type, so const proves

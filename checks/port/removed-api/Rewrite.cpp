@@ -41,9 +41,14 @@ bool hasFixedType(const Expr &Value, Unit &Code) {
       return !Code.Places.isPlain(S.getBeginLoc());
     const auto *Named =
         dyn_cast_or_null<DeclaratorDecl>(namedDecl(cast<Expr>(S)));
-    return !Named || !Named->getTypeSourceInfo() ||
-           !IsFixed(Named->getTypeSourceInfo()->getTypeLoc()) ||
-           !Code.inactiveSpellings(nameOf(*Named)).empty();
+    if (!Named || !Named->getTypeSourceInfo())
+      return true;
+    const auto *Scope = cast_or_null<Decl>(Named->getParentFunctionOrMethod());
+    return !IsFixed(Named->getTypeSourceInfo()->getTypeLoc()) ||
+           !Code.inactiveSpellings(nameOf(*Named), Scope
+                                                       ? Scope->getSourceRange()
+                                                       : SourceRange())
+                .empty();
   });
 }
 

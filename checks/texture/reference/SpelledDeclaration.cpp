@@ -10,7 +10,10 @@ bool isSpecifier(Cursor At) {
 
 class DeclarationReader {
 public:
-  explicit DeclarationReader(Cursor Begin) : At(Begin) { Result.Begin = Begin; }
+  DeclarationReader(Cursor Begin, llvm::function_ref<bool(StringRef)> IsMacro)
+      : At(Begin), IsMacro(IsMacro) {
+    Result.Begin = Begin;
+  }
 
   std::optional<SpelledDeclaration> read() {
     readSpecifiers();
@@ -78,6 +81,8 @@ private:
       if (!readName())
         return false;
     } while (accept(tok::coloncolon));
+    if (peek().is(tok::l_paren) && IsMacro(At[-1].Text) && !skipBrackets())
+      return false;
     Added.NameEnd = Added.Arguments = Added.ArgumentsEnd = At;
 
     const bool HasEquals = accept(tok::equal);
@@ -100,6 +105,7 @@ private:
   }
 
   Cursor At;
+  llvm::function_ref<bool(StringRef)> IsMacro;
   SpelledDeclaration Result;
 };
 
@@ -169,14 +175,15 @@ NodeEdit storageEdit(Cursor Begin, const NodeId &Node) {
       Purpose::SlotStorage};
 }
 
-std::optional<SpelledDeclaration> readDeclaration(Cursor Begin) {
-  if (auto Read = DeclarationReader(Begin).read())
+std::optional<SpelledDeclaration>
+readDeclaration(Cursor Begin, llvm::function_ref<bool(StringRef)> IsMacro) {
+  if (auto Read = DeclarationReader(Begin, IsMacro).read())
     return Read;
   // A macro such as `STATIC` may lead.
   return Begin.isIdentifier() && (Begin + 1).isIdentifier() &&
                  Begin.sharesLineWith(Begin + 1) &&
                  Begin.is(Begin->Text.upper())
-             ? DeclarationReader(Begin + 1).read()
+             ? DeclarationReader(Begin + 1, IsMacro).read()
              : std::nullopt;
 }
 

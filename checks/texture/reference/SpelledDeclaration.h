@@ -27,8 +27,9 @@ Cursor firstSpecifier(Cursor Type);
 NodeEdit storageEdit(Cursor Begin, const NodeId &Node);
 
 /// Reads `specifiers type name [initializer], ...` up to its `;`, or to the end
-/// of the macro that holds it.
-std::optional<SpelledDeclaration> readDeclaration(Cursor Begin);
+/// of the macro that holds it. In `NAME(x)`, a macro makes the name.
+std::optional<SpelledDeclaration>
+readDeclaration(Cursor Begin, llvm::function_ref<bool(StringRef)> IsMacro);
 
 /// The slot form's edits, less the storage and the type: `const` goes, and
 /// constructor arguments move to a `CUFETCH_SLOT_DEFAULTS`. An announced

@@ -151,8 +151,11 @@ void DeclarationCollector::editInitializer(const VarDecl &Variable,
   const bool IsConst = Variable.getType().isConstQualified();
   const bool HasInitializer = hasWrittenInitializer(Variable);
 
-  const std::optional<SpelledDeclaration> Written =
-      readDeclaration(firstSpecifier(Out.Places.token(Begin)));
+  const std::optional<SpelledDeclaration> Written = readDeclaration(
+      firstSpecifier(Out.Places.token(Begin)), [&](StringRef Name) {
+        return llvm::any_of(Out.Code.text().definitions(Name),
+                            std::mem_fn(&Cursor::definesFunctionMacro));
+      });
   if (!Written && !IsConst && !HasInitializer)
     return;
   if (!Written || IsConst != bool(Written->Const) ||

@@ -30,8 +30,9 @@ Need needOfScalar(const Surroundings &Around, size_t Steps) {
     if (!Operator->isCompoundAssignmentOp() ||
         (!Operator->isShiftAssignOp() && Operator->getOpcode() != BO_RemAssign))
       return Need::Proxy;
-  if (isa_and_nonnull<UnaryExprOrTypeTraitExpr>(User))
-    return Need::Value;
+  // A proxy has the size of its field.
+  if (const auto *Trait = dyn_cast_or_null<UnaryExprOrTypeTraitExpr>(User))
+    return Trait->getKind() == UETT_SizeOf ? Need::Proxy : Need::Value;
   if (!isOnlyRead(Around, Steps)) {
     // In a template, its instantiations show what the use is.
     const auto *Dependent = dyn_cast_or_null<Expr>(User);
@@ -94,6 +95,8 @@ void recordFieldUse(const MemberExpr &Field, const NodeId &Node,
   if (Name == "addressMode") {
     if (isa_and_nonnull<ArraySubscriptExpr>(Around.above(Next)))
       Needed = needOfScalar(Around, Steps = Next);
+    else if (isa_and_nonnull<UnaryExprOrTypeTraitExpr>(Around.above(Next)))
+      Needed = Need::Proxy;
   } else if (Name == "channelDesc") {
     Needed = isa_and_nonnull<MemberExpr>(Around.above(Next))
                  ? needOfScalar(Around, Steps = Next)

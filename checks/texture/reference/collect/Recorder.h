@@ -10,10 +10,11 @@ namespace clang::tidy::cuda::texture {
 class Recorder {
 public:
   explicit Recorder(Unit &Code)
-      : Context(Code.Context), SM(Code.SM), Places(Code.Places) {
+      : Code(Code), Context(Code.Context), SM(Code.SM), Places(Code.Places) {
     Facts.MainFile = Code.Record.MainFile;
   }
 
+  Unit &Code;
   ASTContext &Context;
   const SourceManager &SM;
   Locator &Places;

@@ -160,7 +160,14 @@ private:
       Type -= 2;
     const Cursor Begin = firstSpecifier(Type);
     const std::optional<SpelledDeclaration> Written =
-        startsStatement(Begin) ? readDeclaration(Begin) : std::nullopt;
+        startsStatement(Begin)
+            ? readDeclaration(Begin,
+                              [&](StringRef Name) {
+                                return llvm::any_of(
+                                    Sources.Whole.spellings(Name),
+                                    std::mem_fn(&Cursor::definesFunctionMacro));
+                              })
+            : std::nullopt;
     if (Written && !Written->IsTypedef)
       return readVariables(At, *Written, Node) ? std::optional(true)
                                                : std::nullopt;

@@ -96,7 +96,7 @@ __device__ float2 saturate(float2 v) { return make_float2(saturate(v.x), 0); }
 // CHECK: float2 saturate(float2 v) { return make_float2(__saturatef(v.x), 0); }
 
 template <class T> __device__ T high(T a) { return mul64hi(a, a); }
-// CHECK: return __umul64hi(a, a);
+// CHECK: return cufetch::mul64hi(a, a);
 
 __global__ void intrinsics(float2 *f, int *i, unsigned *u) {
   f[0] = saturate(f[1]);

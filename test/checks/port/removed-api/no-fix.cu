@@ -25,12 +25,9 @@ template <class T> int rate(T t) { return t.clockRate; }
 // CHECK: :[[@LINE-1]]:45: warning: 'clockRate' was removed
 int both(cudaDeviceProp p) { return rate(p) + rate(Processor()); }
 
-template <class T> __device__ T high(T a) { return mulhi(a, a); }
-// CHECK: :[[@LINE-1]]:52: warning: 'mulhi' was removed in CUDA 12; use '__mulhi', or '__umulhi' if an operand is unsigned
-
 __global__ void device(float f, int *out) {
-  out[0] = high(1) + high(1u) + float2int(f, cudaRoundPosInf);
-  // CHECK: :[[@LINE-1]]:33: warning: 'float2int' was removed in CUDA 12; use the intrinsic
+  out[0] = float2int(f, cudaRoundPosInf);
+  // CHECK: :[[@LINE-1]]:12: warning: 'float2int' was removed in CUDA 12; use the intrinsic
   out[1] = any(f);
   // CHECK: :[[@LINE-1]]:12: warning: 'any' without a mask
 }

@@ -1,7 +1,7 @@
 // The fixes of several checks meet in one statement, and all are made.
 
 // RUN: rm -rf %t && mkdir %t && sed 's| *//.*||' %s > %t/main.cu
-// RUN: cd %t && cuda-tidy --checks='-*,cuda-*' --fix --unsafe-fixes main.cu
+// RUN: cd %t && cuda-tidy --checks='-*,cuda-*' --root=. --fix --unsafe-fixes main.cu --
 // RUN: FileCheck %s < %t/main.cu
 // RUN: %nvcc -c %t/main.cu -o %t/main.o
 

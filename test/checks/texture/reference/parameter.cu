@@ -81,7 +81,7 @@ void run(float *out, cudaArray_t array) {
   const int second = 1;
   policy<Far><<<1, 1>>>(out + second);
 // CHECK: TRY(cufetch::bindToArray(heights, array));
-// CHECK: types<<<1, twice(1)>>>(heights.object(), raw.object(), shade.object(), pairs.object(), outer::inner::counts.object(), canvas.object(), out);
+// CHECK: types<<<1, twice(1)>>>(heights.object(), raw.object(), shade.object(), pairs.object(), ::outer::inner::counts.object(), canvas.object(), out);
 // CHECK: policy<Near><<<1, 1>>>( first.object(), ::second.object(), out );
 // CHECK: policy<Far><<<1, 1>>>(first.object(), ::second.object(), out + second);
 
