@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Times cuda-tidy beside run-clang-tidy with the plugin, on the same files and cores.
 
+It also times a fix beside a report. `--diff` stands for `--fix`, and does all but the writing.
+
 analysis.py build --generate small      24 small kernels
 analysis.py build --generate thrust     24 files that use Thrust and CUB
 analysis.py build -- -p project/build   whatever these arguments of cuda-tidy select
@@ -93,7 +95,9 @@ def compare(build: Path, jobs: int, selection: list[str], scratch: Path) -> None
         ]
     )
     ours = [tool, f"-j{jobs}", f"--cache-dir={scratch / 'cache'}", *selection]
-    rows = [("run-clang-tidy", peer), ("cold", measure(ours)), ("nothing changed", measure(ours))]
+    cold = measure(ours)
+    rows = [("run-clang-tidy", peer), ("cold", cold), ("nothing changed", measure(ours))]
+    fix = measure([tool, f"-j{jobs}", f"--cache-dir={scratch / 'empty'}", "--diff", *selection])
 
     print(f"{count} files, {jobs} jobs")
     print(f"{'':16}{'wall s':>8}{'ratio':>8}{'CPU s':>8}{'ratio':>8}{'MiB':>6}")
@@ -102,6 +106,10 @@ def compare(build: Path, jobs: int, selection: list[str], scratch: Path) -> None
             f"{name:16}{cost.wall:8.2f}{peer.wall / cost.wall:8.1f}"
             f"{cost.cpu:8.2f}{peer.cpu / cost.cpu:8.1f}{cost.largest_process_mib:6.0f}"
         )
+    print(
+        f"A fix from cold takes {fix.wall:.2f} s, {fix.wall / cold.wall:.1f} times a report"
+        f" ({fix.cpu / cold.cpu:.1f} in CPU time)."
+    )
 
 
 def main() -> None:

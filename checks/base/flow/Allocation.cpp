@@ -111,7 +111,11 @@ private:
 
   bool mayBeWritten(const Expr *Object) {
     return llvm::any_of(Body.statements(), [&](const Stmt *S) {
-      return S != &From && S != &To && Body.mayRunBetween(*S, From, To) &&
+      const bool EndsBetween = isa<DeclStmt>(S) &&
+                               Body.contains(*Body.parent(*S), From) &&
+                               !Body.contains(*Body.parent(*S), To);
+      return S != &From && S != &To &&
+             (EndsBetween || Body.mayRunBetween(*S, From, To)) &&
              Writes.mayWrite(*S, Body, Object);
     });
   }

@@ -133,6 +133,11 @@ bool Effects::mayWrite(const Stmt &S, const FunctionBody &Body,
                                  Object);
            });
   }
+  if (const auto *Declaration = dyn_cast<DeclStmt>(&S))
+    return llvm::any_of(Declaration->decls(), [&](const Decl *One) {
+      return isa<VarDecl>(One) &&
+             cast<VarDecl>(One)->needsDestruction(Code.Context);
+    });
   if (const auto *Made = dyn_cast<CXXConstructExpr>(&S))
     return !Made->getConstructor()->getParent()->hasTrivialDestructor() ||
            mayCallWrite(*Made->getConstructor(),

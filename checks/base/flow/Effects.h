@@ -13,7 +13,8 @@ public:
       : Code(Code), IsOnDevice(std::move(IsOnDevice)) {}
 
   /// Of `S` alone, and not of its operands. `Object` is an lvalue; with null,
-  /// any object counts that a pointer can reach.
+  /// any object counts that a pointer can reach. A declaration stands for its
+  /// destructors too.
   bool mayWrite(const Stmt &S, const FunctionBody &Body, const Expr *Object);
 
 private:

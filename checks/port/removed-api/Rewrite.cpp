@@ -45,10 +45,10 @@ bool hasFixedType(const Expr &Value, Unit &Code) {
       return true;
     const auto *Scope = cast_or_null<Decl>(Named->getParentFunctionOrMethod());
     return !IsFixed(Named->getTypeSourceInfo()->getTypeLoc()) ||
-           !Code.inactiveSpellings(nameOf(*Named), Scope
-                                                       ? Scope->getSourceRange()
-                                                       : SourceRange())
-                .empty();
+           llvm::any_of(Code.inactiveSpellings(nameOf(*Named),
+                                               Scope ? Scope->getSourceRange()
+                                                     : SourceRange()),
+                        [](Cursor At) { return bool(At.declaredType()); });
   });
 }
 
