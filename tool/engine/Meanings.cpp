@@ -43,6 +43,11 @@ public:
     Walk.on<NamedDecl>([&](const NamedDecl &Named) { addDeclaration(Named); });
     Walk.on<DeclRefExpr>([&](const DeclRefExpr &Name) {
       addName(Name.getLocation(), *Name.getDecl());
+      if (const auto *Trait = dyn_cast<VarDecl>(Name.getDecl());
+          Trait &&
+          isTemplateInstantiation(Trait->getTemplateSpecializationKind()))
+        if (const auto Value = constantValue(Name, Code.Context))
+          addValue(Name.getLocation(), std::to_string(*Value));
     });
     Walk.on<MemberExpr>([&](const MemberExpr &Member) {
       addName(Member.getMemberLoc(), *Member.getMemberDecl());
@@ -51,6 +56,7 @@ public:
       if (const auto [Named, Loc] = namedType(Type); Named)
         addName(Loc, *Named);
     });
+    Walk.on<VarDecl>([&](const VarDecl &Variable) { addStatic(Variable); });
     Walk.on<CallExpr>([&](const CallExpr &Call) { addCall(Call); });
     Walk.on<UnaryExprOrTypeTraitExpr>([&](const Expr &Size) {
       if (const auto Bytes = constantValue(Size, Code.Context))
@@ -58,6 +64,9 @@ public:
     });
     Walk.run(Code.declarations());
 
+    for (const auto &[Name, Copies] : Statics)
+      addValue(Name, llvm::formatv("{0} set at run time, {1} at compile time",
+                                   Copies.first, Copies.second));
     for (FileMeanings &File : Result.Files)
       sortAndUnique(File.Values);
     addConditions();
@@ -89,7 +98,8 @@ private:
 
   NameMeaning describe(const NamedDecl &Named) {
     const SourceLocation Home = Named.getCanonicalDecl()->getLocation();
-    const auto *Variable = dyn_cast<VarDecl>(&Named);
+    const auto *Variable =
+        isa<VarDecl, FieldDecl>(Named) ? cast<ValueDecl>(&Named) : nullptr;
     NameMeaning Meant;
     if (isProjectCode(Home, SM)) {
       const auto Spelled = find(Home);
@@ -98,7 +108,7 @@ private:
       Meant.HidesCuda = hidesCuda(Named);
     }
     Meant.IsRemoved =
-        Variable ? !legacyClassName(Variable->getType()).empty()
+        Variable ? refersToLegacyClass(Variable->getType())
                  : isLegacyTemplate(dyn_cast<TemplateDecl>(&Named)) ||
                        (isa<FunctionDecl>(Named) && isFromToolkit(Named) &&
                         !newFunctionName(nameOf(Named)).empty());
@@ -133,6 +143,24 @@ private:
     for (unsigned I = Callee->getNumParams(); I < Call.getNumArgs(); ++I)
       Types += ", " + plainType(Call.getArg(I)->getType());
     addValue(Call.getRParenLoc(), std::move(Types));
+  }
+
+  /// Counts a variable's copies: a template has one in each instantiation. When
+  /// a local is initialized makes no difference.
+  void addStatic(const VarDecl &Variable) {
+    if (refersToLegacyClass(Variable.getType()))
+      addName(Variable.getLocation(), Variable);
+    if (!Variable.hasGlobalStorage() || Variable.isTemplated() ||
+        !Variable.isThisDeclarationADefinition() ||
+        !legacyClassName(Variable.getType()).empty() ||
+        (Variable.isStaticLocal() && Variable.getType().isConstQualified()) ||
+        isInRuntime(Variable))
+      return;
+    auto &[Dynamic, Constant] = Statics[Variable.getLocation()];
+    ++(Variable.isStaticLocal() ||
+               (Variable.hasInit() && !Variable.hasConstantInitialization())
+           ? Dynamic
+           : Constant);
   }
 
   void addDeclaration(const NamedDecl &Named) {
@@ -211,6 +239,7 @@ private:
   llvm::StringMap<unsigned> Indices;
   llvm::DenseMap<FileID, unsigned> IndexOfID;
   llvm::DenseMap<const Decl *, NameMeaning> Known;
+  std::map<SourceLocation, std::pair<unsigned, unsigned>> Statics;
   llvm::DenseSet<std::tuple<unsigned, unsigned, unsigned, unsigned>> Added;
 };
 

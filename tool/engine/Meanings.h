@@ -17,7 +17,8 @@ struct NameMeaning {
   /// The declaration: an index into `Meanings::Files`, from 1, and an offset.
   /// Both are 0 if it is not the project's.
   unsigned File = 0, Declared = 0;
-  /// It means a part of an API that CUDA removed, or has such a type.
+  /// It means a part of an API that CUDA removed, or has or refers to such a
+  /// type.
   bool IsRemoved = false;
   /// It means something of the project's that hides a name of CUDA's.
   bool HidesCuda = false;
@@ -36,8 +37,8 @@ struct DeclarationHead {
 struct FileMeanings {
   std::string Path;
   std::vector<NameMeaning> Names = {};
-  /// By offset: a `sizeof`'s value, or the types that a call yields and passes
-  /// through `...`.
+  /// By offset: the value of a `sizeof` or a trait, the types that a call
+  /// yields and passes through `...`, or how a static variable comes to be.
   std::vector<std::pair<unsigned, std::string>> Values = {};
   std::vector<DeclarationHead> Heads = {};
   /// From where to where it was not compiled.

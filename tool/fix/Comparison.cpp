@@ -60,50 +60,69 @@ void Comparison::compareNames(const Meanings &Before, const Meanings &After,
   llvm::DenseMap<unsigned, SmallVector<const NameMeaning *, 1>> Earlier;
   for (const NameMeaning &Name : Old.Names)
     Earlier[Name.Offset].push_back(&Name);
+  std::map<unsigned, SmallVector<const NameMeaning *, 1>> Later;
+  for (const NameMeaning &Name : New.Names)
+    Later[Name.Offset].push_back(&Name);
 
-  for (const NameMeaning &Name : New.Names) {
-    const Place Now{New.Path, Name.Offset}, Then = Edited.backward(Now);
-    const Place Declared = declarationOf(Name, After);
-    const auto Add = [&](StringRef Clause) {
-      Faults.push_back({{Then, ("'" + wordAt(Now) + "' " + Clause).str()},
-                        {Edited.backward(Declared)}});
+  // A texture's name may come to mean the parameter that stands for it.
+  const auto IsSame = [&](const NameMeaning *Was, const NameMeaning *Is) {
+    const Place Declared = declarationOf(*Is, After);
+    return Edited.isNewText(Declared)
+               ? Was->IsRemoved
+               : declarationOf(*Was, Before) == Edited.backward(Declared);
+  };
+  for (const auto &[Offset, Names] : Later) {
+    const Place Now{New.Path, Offset}, Then = Edited.backward(Now);
+    const auto Add = [&](StringRef Clause, const Place &Declared) {
+      Faults.push_back(
+          {{Then, ("'" + wordAt(Now) + "' " + Clause).str()}, {Declared}});
     };
     const bool IsNew = Edited.isNewText(Now);
-    if (Name.IsRemoved && Ported.count(Then)) {
-      Add("would still need the removed API");
-    } else if (IsNew && Name.HidesCuda) {
-      Add("would mean the project's own, and not CUDA's");
-    } else if (!IsNew && Earlier.contains(Then.Offset) &&
-               !Reselected.count(wordAt(Now))) {
-      // A texture's name may come to mean the parameter that stands for it.
-      const auto IsKept = [&](const NameMeaning *Was) {
-        return Edited.isNewText(Declared)
-                   ? Was->IsRemoved
-                   : declarationOf(*Was, Before) == Edited.backward(Declared);
-      };
-      if (llvm::none_of(Earlier[Then.Offset], IsKept))
-        Add("would mean something else");
+    const ArrayRef<const NameMeaning *> Former =
+        IsNew || Reselected.count(wordAt(Now)) ? ArrayRef<const NameMeaning *>()
+                                               : Earlier[Then.Offset];
+    for (const NameMeaning *Is : Names) {
+      const Place Declared = Edited.backward(declarationOf(*Is, After));
+      if (Is->IsRemoved && Ported.count(Then))
+        Add("would still need the removed API", Declared);
+      else if (IsNew && Is->HidesCuda)
+        Add("would mean the project's own, and not CUDA's", Declared);
+      else if (!Former.empty() && llvm::none_of(Former, [&](const auto *Was) {
+                 return IsSame(Was, Is);
+               }))
+        Add("would mean something else", Declared);
     }
+    // In a template or a macro, one use may go over to another's meaning.
+    for (const NameMeaning *Was : Former)
+      if (!Was->IsRemoved &&
+          llvm::none_of(Names, [&](const auto *Is) { return IsSame(Was, Is); }))
+        Add("would mean something else", declarationOf(*Was, Before));
   }
 }
 
 void Comparison::compareValues(const FileMeanings &Old,
                                const FileMeanings &New) {
-  for (const auto &[Offset, Value] : New.Values) {
-    const Place Now{New.Path, Offset}, Then = Edited.backward(Now);
-    const auto First =
-        llvm::lower_bound(Old.Values, std::pair(Then.Offset, std::string()));
-    if (Edited.isNewText(Now) || First == Old.Values.end() ||
-        First->first != Then.Offset ||
-        llvm::binary_search(Old.Values, std::pair(Then.Offset, Value)) ||
+  std::map<unsigned, std::array<std::set<std::string>, 2>> Values;
+  for (const auto &[Offset, Value] : Old.Values)
+    Values[Offset][0].insert(Value);
+  for (const auto &[Offset, Value] : New.Values)
+    if (const Place Now{New.Path, Offset}; !Edited.isNewText(Now))
+      Values[Edited.backward(Now).Offset][1].insert(Value);
+
+  for (const auto &[Offset, Both] : Values) {
+    const auto &[Was, Is] = Both;
+    const Place Then{Old.Path, Offset};
+    if (Was == Is || Was.empty() || Is.empty() ||
         ReviewedLines.count(lineOf(Then)))
       continue;
     const Cursor At = Files.tokens(Then.File).at(Then.Offset);
+    const std::string What = At.is(tok::r_paren) ? "this call's types"
+                             : At.is("sizeof")   ? "this size"
+                                                 : "'" + At->Text.str() + "'";
     if (!Reselected.count(At.opening()[-1].Text))
       Faults.push_back(
-          {{Then, (At.is(tok::r_paren) ? "this call's types would change from '"
-                                       : "this size would change from '") +
-                      First->second + "' to '" + Value + "'"}});
+          {{Then, What + " would change from '" + llvm::join(Was, "' and '") +
+                      "' to '" + llvm::join(Is, "' and '") + "'"}});
   }
 }
 

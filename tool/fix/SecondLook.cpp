@@ -127,6 +127,11 @@ private:
   /// The names whose declarations or macros the edits change.
   void addChangedNames(const Meanings &Parsed) {
     for (const FileMeanings &File : Parsed.Files) {
+      // A local or a parameter may get another type with no edit of its own.
+      for (const NameMeaning &Name : File.Names)
+        if (Name.IsRemoved && Name.File && Name.Declared == Name.Offset)
+          ChangedNames.insert(
+              Whole.Files.tokens(File.Path).at(Name.Offset)->Text);
       if (Complete.editsOf(File.Path).empty())
         continue;
       for (const DeclarationHead &Head : File.Heads)

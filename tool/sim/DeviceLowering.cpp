@@ -60,6 +60,16 @@ bool mayChange(const GlobalVariable &Global) {
          Global.isDeclaration();
 }
 
+/// With `-rdc`, clang renames a static variable when it sees the host use it.
+/// Functions that it has written by then still have the old name.
+void followRenamedStatics(Module &Device) {
+  for (GlobalVariable &Global : Device.globals())
+    if (const auto [Old, Hash] = Global.getName().split("__static__");
+        !Hash.empty())
+      if (GlobalVariable *Stale = Device.getNamedGlobal(Old))
+        Stale->replaceAllUsesWith(&Global);
+}
+
 /// So that only code which a kernel can reach has to be modelled.
 void dropUnreachable(Module &Device, bool IsRelocatable) {
   SmallVector<GlobalValue *> Roots;
@@ -236,6 +246,7 @@ uint64_t mostThreadsOf(const Function &Kernel) {
 
 Expected<DeviceSymbols> lowerDeviceCode(Module &Device, const Module &Host,
                                         bool IsRelocatable) {
+  followRenamedStatics(Device);
   dropUnreachable(Device, IsRelocatable);
   if (Error Unmodelled = checkModelled(Device))
     return Unmodelled;

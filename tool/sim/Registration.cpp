@@ -1,6 +1,7 @@
 // The tables that this file writes are declared in runtime/sim/src/module.h.
 
 #include "tool/sim/Registration.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
@@ -112,6 +113,20 @@ void redirectHostCalls(Module &Host) {
       Callee->setName(To);
 }
 
+/// nvcc gives a kernel's stub the kernel's own name, by which plain C++ knows
+/// it. Clang adds a prefix.
+void nameStubsAsNvcc(Module &Host) {
+  const Function *Register = Host.getFunction("__cudaRegisterFunction");
+  if (!Register)
+    return;
+  for (const User *Use : Register->users()) {
+    auto *Stub = cast<Function>(Use->getOperand(1));
+    if (StringRef Name; !Stub->hasLocalLinkage() &&
+                        getConstantStringInfo(Use->getOperand(2), Name))
+      GlobalAlias::create(GlobalValue::WeakAnyLinkage, Name, Stub);
+  }
+}
+
 /// Empties the functions that would hand a GPU binary to the driver.
 void dropGpuBinary(Module &Host) {
   for (const StringRef Name : {"__cuda_module_ctor", "__cuda_module_dtor"})
@@ -157,6 +172,7 @@ void writeConstructor(Module &Host, GlobalVariable &Table) {
 Error joinSides(Module &Host, std::unique_ptr<Module> Device,
                 const DeviceSymbols &Symbols) {
   TableWriter(*Device).write(Symbols);
+  nameStubsAsNvcc(Host);
   redirectHostCalls(Host);
   dropGpuBinary(Host);
   zeroShadows(Host, Symbols);

@@ -88,7 +88,7 @@ struct Texture {
   /// The `#if` conditions under which it is declared.
   std::vector<std::string> Conditions;
   /// Typedefs on which a fetch's spelled-out result type depends.
-  std::vector<std::string> ResultTypedefs;
+  std::vector<Place> ResultTypedefs;
   /// Where the AST has its name.
   std::vector<Place> Spellings;
   CUDA_TIDY_FIELDS(Id, Name, Scope, Where, IsSurface, IsMember,
@@ -97,7 +97,7 @@ struct Texture {
                    Spellings)
 };
 
-/// A typedef or a macro that stands for a texture type.
+/// A name that stands for a texture, or for a texture's type.
 struct Alias {
   NodeId Node;
   std::string Name, File;
@@ -201,7 +201,8 @@ struct SeenNames {
 /// What a rewrite consists of, whichever form it takes.
 struct Rewrite {
   std::vector<Texture> Textures;
-  std::vector<Alias> Aliases;
+  /// Typedefs and macros; pointers and references.
+  std::vector<Alias> Aliases, Handles;
   std::vector<Link> Links;
   std::vector<Restriction> Restrictions;
   std::vector<NodeEdit> Edits;
@@ -213,8 +214,8 @@ struct Rewrite {
   /// complete.
   std::vector<LegacyCall> FieldUses;
 
-  CUDA_TIDY_FIELDS(Textures, Aliases, Links, Restrictions, Edits, LegacyCalls,
-                   Untyped, FieldUses)
+  CUDA_TIDY_FIELDS(Textures, Aliases, Handles, Links, Restrictions, Edits,
+                   LegacyCalls, Untyped, FieldUses)
 };
 
 struct UnitFacts {

@@ -43,7 +43,10 @@ unsigned parameterBytes(const FunctionDecl &Kernel) {
 /// These take any kernel, and never launch it.
 bool onlyConfigures(const Stmt *User) {
   const auto *Invocation = dyn_cast_or_null<CallExpr>(User);
-  const StringRef Name = Invocation ? calleeName(*Invocation) : StringRef();
+  if (!Invocation || (Invocation->getDirectCallee() &&
+                      !isFromToolkit(*Invocation->getDirectCallee())))
+    return false;
+  const StringRef Name = calleeName(*Invocation);
   return Name.starts_with("cudaFuncSet") || Name == "cudaFuncGetAttributes" ||
          Name.starts_with("cudaOccupancy");
 }
@@ -116,6 +119,15 @@ void CallCollector::visit(const FunctionDecl &Declared) {
   }
   if (!Declared.isTemplateInstantiation())
     addDeclaration(Declared);
+  // The rest of its family would make this unit look like its home.
+  const TemplateSpecializationKind Kind =
+      Declared.getTemplateSpecializationKind();
+  if (Kind == TSK_ExplicitInstantiationDeclaration ||
+      (Kind == TSK_ExplicitSpecialization && !Declared.isDefined()))
+    if (Function &Found = functionOf(Declared); !Found.Obstacle)
+      Found.Obstacle = {Out.Places.reported(Declared.getLocation()),
+                        "another file defines a specialization of '" +
+                            Found.Name + "', which reads it"};
 }
 
 void CallCollector::addDeclaration(const FunctionDecl &Declared) {

@@ -142,6 +142,9 @@ private:
       Types.visitTypedef(*Typedef);
     else if (const auto *Function = dyn_cast<FunctionDecl>(&Declared))
       visitFunction(*Function);
+    else if (const auto *Class =
+                 dyn_cast<ClassTemplateSpecializationDecl>(&Declared))
+      Types.visitArguments(Class->getTemplateArgs().asArray());
     else if (const auto *Holder = dyn_cast<DeclaratorDecl>(&Declared))
       Types.visitHolder(*Holder, Around);
     countConstantMemory(Declared);
@@ -162,6 +165,9 @@ private:
 
   void visitFunction(const FunctionDecl &Function) {
     Calls.visit(Function);
+    if (const auto *Arguments = Function.getTemplateSpecializationArgs();
+        Arguments && isProjectCode(Function.getLocation(), Out.SM))
+      Types.visitArguments(Arguments->asArray());
     Out.Facts.HasMain |= Function.isMain();
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
       for (const CXXCtorInitializer *Initializer : Constructor->inits())
@@ -206,6 +212,10 @@ private:
 
 UnitFacts collectFacts(Unit &Code) {
   Recorder Out(Code);
+  // The prelude turns the language option on for every parse.
+  Out.Facts.IsRelocatable =
+      Code.PP.getMacroInfo(Code.PP.getIdentifierInfo("__CLANG_RDC__")) !=
+      nullptr;
   Collector(Out).run();
   for (const ParsedFile &File : Code.Record.Files) {
     const auto Take = [&](auto &ByFile) {
@@ -217,10 +227,7 @@ UnitFacts collectFacts(Unit &Code) {
   }
   if (!Out.Facts.Parts.Textures.empty())
     Out.Facts.MergedFunctions = Out.Merged.list(Out.Places);
-  // The prelude turns the language option on for every parse.
-  Out.Facts.IsRelocatable =
-      Code.PP.getMacroInfo(Code.PP.getIdentifierInfo("__CLANG_RDC__")) !=
-      nullptr;
+
   Rewrite &Parts = Out.Facts.Parts;
   if (!Code.Context.getLangOpts().CPlusPlus && !Parts.Edits.empty())
     Parts.Restrictions.push_back(

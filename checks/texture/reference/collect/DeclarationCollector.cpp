@@ -81,6 +81,10 @@ void DeclarationCollector::visit(const VarDecl &Variable) {
     return Out.restrict(Node, Limit::NoRewrite, Name,
                         "its type is deduced or is a template parameter");
   Out.link(Node, Types.declareWith(Spelled), /*SameForm=*/true);
+  if (const auto *Alias = Variable.getType()->getAs<TypedefType>();
+      Alias && (Alias->getQualifier() ||
+                !isAround(*Alias->getDecl(), *Variable.getDeclContext())))
+    Types.chooseAmongAliases(Node, Alias->getDecl()->getName());
 
   if (!Variable.isStaticDataMember())
     return Globals.push_back(&Variable);
@@ -156,7 +160,13 @@ void DeclarationCollector::editInitializer(const VarDecl &Variable,
         return llvm::any_of(Out.Code.text().definitions(Name),
                             std::mem_fn(&Cursor::definesFunctionMacro));
       });
-  if (!Written && !IsConst && !HasInitializer)
+  // A macro or an `#if` after the name may give it arguments elsewhere.
+  const Cursor Next = Out.Places.token(Variable.getLocation()) + 1;
+  const bool MayHaveInitializer =
+      HasInitializer || (Out.Places.isPlain(Variable.getLocation()) &&
+                         (Next.is(tok::hash) ||
+                          (Next.isIdentifier() && !Next.is("__attribute__"))));
+  if (!Written && !IsConst && !MayHaveInitializer)
     return;
   if (!Written || IsConst != bool(Written->Const) ||
       (HasInitializer &&

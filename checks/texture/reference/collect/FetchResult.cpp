@@ -41,15 +41,40 @@ std::string resultName(StringRef Texel, bool IsNormalized, bool IsGather) {
       .str();
 }
 
+/// Null unless `Written` names a typedef of a scope around `User`. A qualifier
+/// or a `using` may lead elsewhere in another configuration.
+const TypedefNameDecl *plainTypedef(TypeLoc Written, const Decl &User) {
+  const auto Alias = Written.getUnqualifiedLoc().getAs<TypedefTypeLoc>();
+  if (!Alias || Alias.getQualifierLoc())
+    return nullptr;
+  const TypedefNameDecl *Typedef = Alias.getDecl();
+  return isAround(*Typedef, *User.getDeclContext()) &&
+                 !hasDirective(Typedef->getSourceRange(),
+                               User.getASTContext().getSourceManager())
+             ? Typedef
+             : nullptr;
+}
+
 } // namespace
 
 std::optional<FetchResult>
 fetchResult(const VarDecl &Texture, bool IsGather, const DeclContext &Reader,
             llvm::function_ref<bool(StringRef)> IsUniqueName) {
-  const TypeSourceInfo *Source = Texture.getTypeSourceInfo();
-  const auto Spelled = Source ? findSpelledTemplate(Source->getTypeLoc())
-                              : TemplateSpecializationTypeLoc();
-  if (!Spelled || Spelled.getType()->isDependentType() ||
+  if (!Texture.getTypeSourceInfo())
+    return std::nullopt;
+  FetchResult Result;
+  const Decl *User = &Texture;
+  TypeLoc Written = Texture.getTypeSourceInfo()->getTypeLoc();
+  const auto LookThrough = [&](const TypedefNameDecl &Typedef) {
+    User = Result.Typedefs.emplace_back(&Typedef);
+    Written = Typedef.getTypeSourceInfo()->getTypeLoc();
+  };
+  while (const TypedefNameDecl *Typedef = plainTypedef(Written, *User))
+    LookThrough(*Typedef);
+  const auto Spelled =
+      Written.getUnqualifiedLoc().getAs<TemplateSpecializationTypeLoc>();
+  if (!Spelled || Spelled.getTypePtr()->isTypeAlias() ||
+      Spelled.getType()->isDependentType() ||
       !Spelled.getArgLoc(0).getTypeSourceInfo())
     return std::nullopt;
 
@@ -68,28 +93,32 @@ fetchResult(const VarDecl &Texture, bool IsGather, const DeclContext &Reader,
     IsNormalized = Mode->getDecl()->getName() == "cudaReadModeNormalizedFloat";
   }
 
-  TypeLoc Texel = Spelled.getArgLoc(0).getTypeSourceInfo()->getTypeLoc();
-  FetchResult Result;
-  while (!hasMacro(Texel.getSourceRange())) {
-    const auto Alias = Texel.getUnqualifiedLoc().getAs<TypedefTypeLoc>();
-    // A qualifier, such as a traits class, may differ with the configuration.
-    if (Alias && Alias.getQualifierLoc())
-      break;
-    const TypedefNameDecl *Typedef = Alias ? Alias.getDecl() : nullptr;
-    if (Typedef && Result.Typedefs.empty() && !IsNormalized && !IsGather &&
-        Typedef->getDeclContext()->getRedeclContext()->Encloses(&Reader) &&
-        IsUniqueName(Typedef->getName()))
-      return FetchResult{Typedef->getName().str(), {}, true};
+  Written = Spelled.getArgLoc(0).getTypeSourceInfo()->getTypeLoc();
+  while (!hasMacro(Written.getSourceRange())) {
+    const TypedefNameDecl *Typedef = plainTypedef(Written, *User);
     if (Typedef ? !isProjectCode(Typedef->getLocation(), SM)
-                : isa<BuiltinType, RecordType>(Texel.getTypePtr())) {
-      Result.Spelling = resultName(canonicalName(Texel.getType(), Context),
+                : isa<BuiltinType, RecordType>(Written.getTypePtr())) {
+      Result.Spelling = resultName(canonicalName(Written.getType(), Context),
                                    IsNormalized, IsGather);
       return Result;
     }
-    if (!Typedef || hasDirective(Typedef->getSourceRange(), SM))
+    // Only a normalized result is the same whatever the typedef stands for.
+    if (!Typedef || (IsGather && !IsNormalized))
       break;
-    Result.Typedefs.push_back(Typedef->getName().str());
-    Texel = Typedef->getTypeSourceInfo()->getTypeLoc();
+    if (IsNormalized) {
+      LookThrough(*Typedef);
+      continue;
+    }
+    const StringRef Name = Typedef->getName();
+    if (isAround(*Typedef, Reader) && IsUniqueName(Name))
+      Result.Spelling = Name;
+    else if (Typedef->isCXXClassMember() || Typedef->isInAnonymousNamespace())
+      break;
+    else
+      Result.Spelling =
+          " ::" + namespacePath(Typedef->getDeclContext()) + Name.str();
+    Result.IsProjects = true;
+    return Result;
   }
   return std::nullopt;
 }

@@ -11,7 +11,7 @@ struct FetchResult {
   std::string Spelling;
   /// Typedefs that `Spelling` looks through, and that must be the same in
   /// every configuration.
-  std::vector<std::string> Typedefs;
+  std::vector<const TypedefNameDecl *> Typedefs;
   /// `Spelling` is the project's typedef, and not one of CUDA's types.
   bool IsProjects = false;
 };

@@ -1,26 +1,92 @@
 #include "checks/texture/reference/collect/FieldUse.h"
+#include "checks/base/source/Ownership.h"
 
 namespace clang::tidy::cuda::texture {
 namespace {
 
 enum class Need { Proxy, Value, Address };
 
-/// Whether the lvalue `Steps` above is only read from there on.
-bool isOnlyRead(const Surroundings &Around, size_t Steps) {
-  for (++Steps;; ++Steps) {
-    const Stmt *Parent = Around.above(Steps);
-    if (const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Parent))
-      return Cast->getCastKind() == CK_LValueToRValue ||
-             (Cast->getType().isConstQualified() &&
-              isa_and_nonnull<CallExpr, CXXConstructExpr>(
-                  Around.above(Steps + 1)));
-    if (!isa_and_nonnull<ParenExpr, ConditionalOperator>(Parent))
-      // A field of a const reference needs no cast to bind to `const T &`.
-      return cast<Expr>(Around.above(Steps - 1))
-                 ->getType()
-                 .isConstQualified() &&
-             isa_and_nonnull<CallExpr, CXXConstructExpr>(Parent);
+bool isOnlyRead(const Surroundings &Around, size_t Steps, unsigned Depth = 0);
+
+/// Whether `User` is done with `Argument`, a const reference, when it returns.
+bool keepsNoReference(const Stmt *User, const Stmt *Argument, unsigned Depth) {
+  const FunctionDecl *Callee = nullptr;
+  const ParmVarDecl *Parameter = nullptr;
+  if (const auto *Call = dyn_cast_or_null<CallExpr>(User)) {
+    // In a template, its instantiations show what the use is.
+    if (Call->isTypeDependent())
+      return true;
+    Callee = Call->getDirectCallee();
+    if (Callee)
+      Parameter = parameterFor(*Call, *Callee,
+                               positionOf(*Call, *cast<Expr>(Argument)));
+  } else if (const auto *Made = dyn_cast_or_null<CXXConstructExpr>(User)) {
+    Callee = Made->getConstructor();
+    const unsigned Position =
+        llvm::find(Made->arguments(), Argument) - Made->arg_begin();
+    if (Position < Callee->getNumParams())
+      Parameter = Callee->getParamDecl(Position);
   }
+  if (!Parameter)
+    return false;
+  ASTContext &Context = Callee->getASTContext();
+  if (!isProjectCode(Callee->getLocation(), Context.getSourceManager()))
+    return true;
+  if (!Callee->hasBody(Callee) || Depth > 4)
+    return false;
+  bool IsRead = true;
+  Search Walk(Context);
+  Walk.on<DeclRefExpr>([&](const DeclRefExpr &Name) {
+    if (Name.getDecl() ==
+        Callee->getParamDecl(Parameter->getFunctionScopeIndex()))
+      IsRead &= isOnlyRead(Walk.Around, 0, Depth + 1);
+  });
+  Walk.run(const_cast<FunctionDecl *>(Callee));
+  return IsRead;
+}
+
+/// Whether the lvalue `Steps` above is only read from there on.
+bool isOnlyRead(const Surroundings &Around, size_t Steps, unsigned Depth) {
+  for (;; ++Steps) {
+    const Stmt *Parent = Around.above(Steps + 1);
+    const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Parent);
+    if (Cast && Cast->getCastKind() == CK_LValueToRValue)
+      return true;
+    if (Cast || isa_and_nonnull<ParenExpr, ConditionalOperator>(Parent))
+      continue;
+    if (Depth > 0 && isa_and_nonnull<ReturnStmt>(Parent))
+      return true;
+    const auto *Value = cast<Expr>(Around.above(Steps));
+    if (!Value->getType().isConstQualified() ||
+        !keepsNoReference(Parent, Value, Depth))
+      return false;
+    // A function such as `max` may return the reference.
+    const auto *Result = cast<Expr>(Parent);
+    if (!Result->isGLValue() ||
+        !ASTContext::hasSameType(Result->getType(), Value->getType()))
+      return true;
+  }
+}
+
+/// The parameter in a macro's body for which `Whole` is the argument, if an
+/// edit of the argument would also change a string or an assignment.
+SourceLocation sensitiveParameter(SourceRange Whole, Locator &Places) {
+  const SourceManager &SM = Places.SM;
+  SourceLocation Parameter;
+  if (!SM.isMacroArgExpansion(Whole.getBegin()) ||
+      !SM.isMacroArgExpansion(Whole.getEnd()) ||
+      !SM.isAtStartOfImmediateMacroExpansion(Whole.getBegin(), &Parameter) ||
+      !SM.isAtEndOfImmediateMacroExpansion(Whole.getEnd().getLocWithOffset(
+          int(Places.token(Whole.getEnd())->Text.size()))))
+    return {};
+  const Cursor Use = Places.token(Parameter);
+  if (!Use->InDirective || !isProjectCode(SM.getSpellingLoc(Parameter), SM))
+    return {};
+  for (Cursor At = Use->InDirective->subject(); At < Use->InDirective->End;
+       ++At)
+    if (At.is(Use->Text) && ((At - 1).is(tok::hash) || (At + 1).is(tok::equal)))
+      return Parameter;
+  return {};
 }
 
 Need needOfScalar(const Surroundings &Around, size_t Steps) {
@@ -105,14 +171,17 @@ void recordFieldUse(const MemberExpr &Field, const NodeId &Node,
     Needed = needOfScalar(Around, 0);
   }
 
-  const SourceRange Whole = Around.above(Steps)->getSourceRange();
+  SourceRange Whole = Around.above(Steps)->getSourceRange();
+  const SourceLocation Parameter = sensitiveParameter(Whole, Out.Places);
+  if (Parameter.isValid())
+    Whole = Parameter;
   // A template may serve a type whose fields have the same names.
   const bool MayServeOthers = Node == Out.indirect() && Around.function() &&
                               Around.function()->isTemplateInstantiation() &&
                               Out.Places.isPlain(Whole.getBegin()) &&
                               Out.Places.isPlain(Whole.getEnd()) &&
                               !isSpelledAsReference(*Field.getBase());
-  if (Needed == Need::Value && MayServeOthers) {
+  if (Needed == Need::Value && (MayServeOthers || Parameter.isValid())) {
     Out.insertBefore(Node, When::Always, Whole.getBegin(), "cufetch::valueOf(",
                      Rank::Opening, Purpose::NamesRuntime);
     Out.insertAfter(Node, When::Always, Whole.getEnd(), ")");

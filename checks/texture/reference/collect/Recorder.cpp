@@ -82,6 +82,15 @@ void Recorder::see(SourceLocation Loc, const Decl *Named) {
   }
 }
 
+bool isAround(const Decl &Named, const DeclContext &User) {
+  const DeclContext *Scope = Named.getDeclContext()->getRedeclContext();
+  while (Scope->isInlineNamespace() ||
+         (Scope->isNamespace() &&
+          cast<NamespaceDecl>(Scope)->isAnonymousNamespace()))
+    Scope = Scope->getParent()->getRedeclContext();
+  return Scope->Encloses(&User);
+}
+
 std::string namespacePath(const DeclContext *Context) {
   std::string Path;
   for (; Context; Context = Context->getParent())

@@ -54,6 +54,9 @@ private:
   llvm::StringSet<> Recorded;
 };
 
+/// Whether `User` finds `Named` in a scope around it, with no `using`.
+bool isAround(const Decl &Named, const DeclContext &User);
+
 /// The named namespaces around `Context`, each followed by `::`.
 std::string namespacePath(const DeclContext *Context);
 

@@ -25,6 +25,26 @@ TemplateSpecializationTypeLoc findSpelledTemplate(TypeLoc Written) {
   return findInTypedef(Typedef ? Typedef->getDecl() : nullptr);
 }
 
+/// Whether an overload of `Function` takes any type in this place. A slot would
+/// match that better than a reference to its base class.
+static bool hasGenericOverload(const ParmVarDecl &Parameter) {
+  const auto *Function = dyn_cast<FunctionDecl>(Parameter.getDeclContext());
+  if (!Function)
+    return false;
+  const unsigned Position = Parameter.getFunctionScopeIndex();
+  return llvm::any_of(
+      Function->getDeclContext()->getRedeclContext()->lookup(
+          Function->getDeclName()),
+      [&](const NamedDecl *Candidate) {
+        const FunctionDecl *Other = Candidate->getAsFunction();
+        if (!Other || Position >= Other->getNumParams())
+          return false;
+        const QualType Pointee =
+            Other->getParamDecl(Position)->getType()->getPointeeType();
+        return !Pointee.isNull() && Pointee->isTemplateTypeParmType();
+      });
+}
+
 NodeId TypeCollector::nodeOf(SourceLocation Name) {
   return "type@" + Out.Places.spelled(Name).key();
 }
@@ -34,6 +54,7 @@ TypeCollector::typeName(TemplateSpecializationTypeLoc Spelled) {
   TypeName &Found = TypeNames[nodeOf(Spelled.getTemplateNameLoc())];
   Found.Name = Spelled.getTemplateNameLoc();
   Found.Class = legacyClassName(Spelled.getType());
+  Found.Type = Spelled.getType()->getCanonicalTypeUnqualified();
   return Found;
 }
 
@@ -66,6 +87,8 @@ void TypeCollector::visitPointee(TypeLoc Pointee, const Surroundings &Around) {
     requireSlot(Spelled, "it is a template argument");
   TypeName &Found = typeName(Spelled);
   Found.HasKnownUse = true;
+  if (const auto *Parameter = dyn_cast<ParmVarDecl>(Around.Declarations.back()))
+    Found.DecidesForm |= hasGenericOverload(*Parameter);
   Found.Pointees.push_back(Pointee.getType()->getCanonicalTypeUnqualified());
   Out.link(nodeOf(Found.Name), Out.indirect());
 }
@@ -73,10 +96,12 @@ void TypeCollector::visitPointee(TypeLoc Pointee, const Surroundings &Around) {
 void TypeCollector::visitTypedef(const TypedefNameDecl &Typedef) {
   if (legacyClassName(Typedef.getUnderlyingType()).empty())
     return;
-  if (const TemplateSpecializationTypeLoc Spelled = findInTypedef(&Typedef))
+  if (const TemplateSpecializationTypeLoc Spelled = findInTypedef(&Typedef)) {
+    typeName(Spelled).IsAlias = true;
     Out.Facts.Parts.Aliases.push_back(
         {declareWith(Spelled), Typedef.getName().str(),
          Out.Places.spelled(Spelled.getTemplateNameLoc()).File});
+  }
 }
 
 void TypeCollector::visitHolder(const DeclaratorDecl &Holder,
@@ -86,6 +111,11 @@ void TypeCollector::visitHolder(const DeclaratorDecl &Holder,
       refersToLegacyClass(Type))
     Out.restrict(Out.indirect(), Limit::NoRewrite, Holder.getLocation(),
                  "its address is a template argument");
+  if (refersToLegacyClass(Type->getPointeeType()) && Holder.getIdentifier() &&
+      isProjectCode(Holder.getLocation(), Out.SM))
+    Out.Facts.Parts.Handles.push_back(
+        {Out.indirect(), Holder.getName().str(),
+         Out.Places.reported(Holder.getLocation()).File});
   if (legacyClassName(Out.Context.getBaseElementType(Type)).empty())
     return;
 
@@ -140,7 +170,42 @@ void TypeCollector::visit(RecordTypeLoc Spelled) {
   Out.link(nodeOf(Name), Out.indirect());
 }
 
+void TypeCollector::visitArguments(ArrayRef<TemplateArgument> Arguments) {
+  for (const TemplateArgument &Argument : Arguments) {
+    if (Argument.getKind() == TemplateArgument::Pack)
+      visitArguments(Argument.pack_elements());
+    if (Argument.getKind() != TemplateArgument::Type)
+      continue;
+    QualType Type = Argument.getAsType();
+    while (!Type->getPointeeType().isNull())
+      Type = Type->getPointeeType();
+    if (!legacyClassName(Type).empty() &&
+        !llvm::is_contained(TemplateArguments,
+                            Type->getCanonicalTypeUnqualified()))
+      TemplateArguments.push_back(Type->getCanonicalTypeUnqualified());
+  }
+}
+
+/// The forms are two types, and a template can tell them apart.
+void TypeCollector::keepTypesWhole() {
+  for (const CanQualType Type : TemplateArguments) {
+    const NodeId Whole =
+        "argument@" + QualType(Type).getAsString() + Out.indirect();
+    for (const auto &[Texture, Escaped] : Escapes)
+      if (Escaped == Type)
+        Out.link(Texture, Whole, /*SameForm=*/true);
+    for (const auto &[Node, Found] : TypeNames)
+      if (Found.IsAlias && Found.Type == Type)
+        Out.link(Node, Whole, /*SameForm=*/true);
+  }
+}
+
 void TypeCollector::finish() {
+  keepTypesWhole();
+  for (const auto &[Texture, Name] : Choices)
+    for (const Alias &One : Out.Facts.Parts.Aliases)
+      if (One.Name == Name)
+        Out.link(Texture, One.Node, /*SameForm=*/true);
   for (const auto &[Node, Found] : TypeNames) {
     if (!Found.HasKnownUse) {
       Out.link(Node, Out.indirect());

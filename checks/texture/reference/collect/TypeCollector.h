@@ -23,9 +23,15 @@ public:
 
   void visit(TemplateSpecializationTypeLoc Spelled, const Surroundings &Around);
   void visit(RecordTypeLoc Spelled);
+  /// Those of a template's specialization.
+  void visitArguments(ArrayRef<TemplateArgument> Arguments);
 
   /// The node that decides the form of a texture declared with `Spelled`.
   NodeId declareWith(TemplateSpecializationTypeLoc Spelled);
+  /// In another configuration, any typedef of this name may be the texture's.
+  void chooseAmongAliases(const NodeId &Texture, StringRef Name) {
+    Choices.emplace_back(Texture, Name);
+  }
   /// Notes that host code passes a texture of this type to unknown places.
   void escape(const NodeId &Texture, QualType Type);
 
@@ -35,7 +41,8 @@ private:
   struct TypeName {
     SourceLocation Name;
     StringRef Class;
-    bool DecidesForm = false, HasKnownUse = false;
+    CanQualType Type;
+    bool DecidesForm = false, HasKnownUse = false, IsAlias = false;
     /// The types that are passed by pointer or reference through it.
     std::vector<CanQualType> Pointees;
   };
@@ -44,7 +51,11 @@ private:
   TypeName &typeName(TemplateSpecializationTypeLoc Spelled);
   void requireSlot(TemplateSpecializationTypeLoc Spelled, const Twine &Why);
 
+  void keepTypesWhole();
+
   Recorder &Out;
+  std::vector<CanQualType> TemplateArguments;
+  std::vector<std::pair<NodeId, StringRef>> Choices;
   std::map<NodeId, TypeName> TypeNames;
   std::vector<std::pair<NodeId, CanQualType>> Escapes;
 };

@@ -43,6 +43,20 @@ const VarDecl *namedReference(const Expr *Value) {
   return Variable && isReferenceVariable(*Variable) ? Variable : nullptr;
 }
 
+/// Whether it names its variable with no alias and no `using`.
+bool isDirect(const DeclRefExpr &Use, const Surroundings &Around) {
+  const ValueDecl &Named = *Use.getDecl();
+  const NestedNameSpecifier Qualifier = Use.getQualifier();
+  if (Use.getFoundDecl()->getCanonicalDecl() != Named.getCanonicalDecl())
+    return false;
+  if (!Qualifier)
+    return isAround(Named, *Around.Declarations.back()->getDeclContext());
+  std::string Written;
+  llvm::raw_string_ostream Out(Written);
+  Qualifier.print(Out, Named.getASTContext().getPrintingPolicy());
+  return StringRef(Written).ltrim(':') == namespacePath(Named.getDeclContext());
+}
+
 } // namespace
 
 NodeId UseCollector::nodeOf(const Expr *Value) {
@@ -76,21 +90,32 @@ void UseCollector::visitUse(const VarDecl &Variable, const Expr &Use,
   Used.Spellings.push_back(Out.Places.spelled(Name));
   if (!Out.Places.isPlain(Name))
     Out.restrict(Node, Limit::SlotOnly, Name, "a macro names it");
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(&Use);
+      Reference && !isDirect(*Reference, Around))
+    Detours.try_emplace(Used.Name, Name);
   if (Around.isOnDevice() || asAccess(Around.user()))
     return visitDeviceUse(Variable, Use, Around);
 
   Used.IsUsedOnHost = true;
   Used.IsUsedInMergedCode |= Around.isInMergedCode();
   size_t Steps = Around.skipImplicit(1);
-  if (isa_and_nonnull<UnaryOperator>(Around.above(Steps)))
+  if (const auto *Address =
+          dyn_cast_or_null<UnaryOperator>(Around.above(Steps))) {
+    visitAddress(*Address, Node, Around);
     Steps = Around.skipImplicit(Steps + 1);
+  }
   const Stmt *User = Around.above(Steps);
   // To unbind another file's copy changes no result.
   if (!isHostApiCall(User) ||
       calleeName(*cast<CallExpr>(User)) != "cudaUnbindTexture")
     Out.Merged.addTexture(Node, Around);
-  if (!isa_and_nonnull<MemberExpr>(User) && !isHostApiCall(User))
+  if (!isa_and_nonnull<MemberExpr>(User) && !isHostApiCall(User)) {
     Types.escape(Node, Variable.getType());
+    if (isa_and_nonnull<CallExpr, CXXConstructExpr>(User) &&
+        isa<FieldDecl, ParmVarDecl>(Around.Declarations.back()))
+      Out.restrict(Node, Limit::SlotOnly, Name,
+                   "an initializer that device code may run passes it on");
+  }
   // A template may deduce one type from several arguments.
   if (const auto *Invocation = dyn_cast_or_null<CallExpr>(User);
       Invocation && !isHostApiCall(Invocation) &&
@@ -107,6 +132,24 @@ void UseCollector::visitUse(const VarDecl &Variable, const Expr &Use,
     Out.restrict(Node, Limit::SlotOnly, Name, "a type or a template names it");
 }
 
+/// The runtime's `operator&` is no constant. A pointer that it initialized
+/// would still be null when another file's static constructor reads it.
+void UseCollector::visitAddress(const UnaryOperator &Address,
+                                const NodeId &Node,
+                                const Surroundings &Around) {
+  const auto *Holder = dyn_cast<VarDecl>(Around.Declarations.back());
+  if (!Holder || !Holder->isFileVarDecl() ||
+      !Holder->hasConstantInitialization() ||
+      !Out.Places.isPlain(Address.getBeginLoc()) ||
+      !Out.Places.isPlain(Address.getEndLoc()))
+    return;
+  const Cursor Sign = Out.Places.token(Address.getBeginLoc());
+  Out.add({Edit::replace(Sign, Sign, "__builtin_addressof("), Node},
+          Address.getBeginLoc());
+  Out.insertAfter(Node, When::Always, Address.getEndLoc(), ")");
+  Out.Facts.Parts.Untyped.push_back(Node);
+}
+
 void UseCollector::visitDeviceUse(const VarDecl &Variable, const Expr &Use,
                                   const Surroundings &Around) {
   const NodeId Node = Declarations.textureOf(Variable).Id;
@@ -117,6 +160,8 @@ void UseCollector::visitDeviceUse(const VarDecl &Variable, const Expr &Use,
     Calls.addRead(*Reader, Node);
   if (!Access)
     Types.escape(Node, Variable.getType());
+  if (!Variable.hasDefinition() && !Variable.isStaticDataMember())
+    Undefined.try_emplace(Node, Use.getBeginLoc());
 
   if (Variable.isStaticDataMember()) {
     if (!isa_and_nonnull<SubstNonTypeTemplateParmExpr>(User) &&
@@ -159,9 +204,10 @@ void UseCollector::spellResult(const Fetch &Found) {
     return Out.restrict(Fetched.Id, Limit::SlotOnly,
                         Found.Texture->getLocation(),
                         "a macro or a template decides its texel type");
-  Fetched.ResultTypedefs.insert(Fetched.ResultTypedefs.end(),
-                                Result->Typedefs.begin(),
-                                Result->Typedefs.end());
+  for (const TypedefNameDecl *Typedef : Result->Typedefs)
+    if (isProjectCode(Typedef->getLocation(), Out.SM))
+      Fetched.ResultTypedefs.push_back(
+          Out.Places.reported(Typedef->getLocation()));
 
   const Expr *Callee = Found.Access->getCallee()->IgnoreParenImpCasts();
   const auto *Resolved = dyn_cast<DeclRefExpr>(Callee);
@@ -292,12 +338,33 @@ void UseCollector::finish() {
                  newFunctionName(Found.Function));
   }
 
-  llvm::StringMap<unsigned> Counts;
+  checkNamesakes();
+
   for (const Texture &One : Out.Facts.Parts.Textures)
-    ++Counts[One.Name];
-  for (Texture &One : Out.Facts.Parts.Textures)
-    One.HasNamesake = Counts[One.Name] > 1 ||
+    if (Undefined.count(One.Id) && One.IsUsedOnHost && !Out.Facts.IsRelocatable)
+      Out.restrict(One.Id, Limit::NoRewrite, Undefined[One.Id],
+                   "a file that does not define it binds and reads it, and is "
+                   "not compiled with -rdc");
+}
+
+/// A launch spells out which texture it means, and must be right in every
+/// configuration.
+void UseCollector::checkNamesakes() {
+  llvm::StringMap<unsigned> ByName, ByPath;
+  for (const Texture &One : Out.Facts.Parts.Textures) {
+    ++ByName[One.Name];
+    ++ByPath[One.Scope + One.Name];
+  }
+  for (Texture &One : Out.Facts.Parts.Textures) {
+    One.HasNamesake = ByName[One.Name] > 1 ||
                       Namesakes.contains(&Out.Context.Idents.get(One.Name));
+    if (ByPath[One.Scope + One.Name] > 1 && !One.IsMember)
+      Out.restrict(One.Id, Limit::SlotOnly, Out.Places.locate(One.Where),
+                   "it has a namesake across an unnamed namespace");
+    else if (ByName[One.Name] > 1 && Detours.contains(One.Name))
+      Out.restrict(One.Id, Limit::SlotOnly, Detours[One.Name],
+                   "an alias or a 'using' chooses between it and a namesake");
+  }
 }
 
 } // namespace clang::tidy::cuda::texture

@@ -42,7 +42,10 @@ private:
   NodeId nodeOf(const Expr *Value);
   void visitDeviceUse(const VarDecl &Variable, const Expr &Use,
                       const Surroundings &Around);
+  void visitAddress(const UnaryOperator &Address, const NodeId &Node,
+                    const Surroundings &Around);
   void spellResult(const Fetch &Found);
+  void checkNamesakes();
 
   Recorder &Out;
   TypeCollector &Types;
@@ -50,6 +53,10 @@ private:
   CallCollector &Calls;
   std::vector<Fetch> Fetches;
   std::map<NodeId, HostCall> HostCalls;
+  /// For each name, a use that finds a texture through an alias or a `using`.
+  llvm::StringMap<SourceLocation> Detours;
+  /// Those that device code reads, and that the unit does not define.
+  std::map<NodeId, SourceLocation> Undefined;
   /// For each name, a declaration that has it; null once there are two.
   llvm::DenseMap<const IdentifierInfo *, const Decl *> Namesakes;
 };

@@ -14,6 +14,10 @@ CallGraph::CallGraph(ProjectFacts &Sources) {
   for (const UnitFacts &Facts : Sources.Units)
     add(Facts);
 
+  for (const auto &[Id, Node] : Functions)
+    if (Node.Merged.HasExternalLinkage)
+      ByName[Node.Merged.QualifiedName].push_back(&Node.Merged);
+
   for (const UnitFacts &Facts : Sources.Units) {
     const auto NoteUse = [&](const NodeId &Id, const Place &Where) {
       const GraphFunction &Used = Functions.at(Id);
@@ -97,6 +101,12 @@ TextureNeeds CallGraph::needs(const llvm::StringMap<size_t> &Textures) const {
 const Place *CallGraph::findForeignUse(const Function &Defined) const {
   const auto Found = ForeignUses.find(Defined.QualifiedName);
   return Found == ForeignUses.end() ? nullptr : &Found->second;
+}
+
+ArrayRef<const Function *>
+CallGraph::namesakesOf(const Function &Defined) const {
+  const auto Found = ByName.find(Defined.QualifiedName);
+  return Found == ByName.end() ? ArrayRef<const Function *>() : Found->second;
 }
 
 bool aritiesOverlap(const Function &First, size_t AddedToFirst,

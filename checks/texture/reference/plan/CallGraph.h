@@ -39,11 +39,15 @@ public:
   /// A use of a function of that name in a unit that does not define it.
   const Place *findForeignUse(const Function &Defined) const;
 
+  /// The functions of that name with external linkage, in all units.
+  ArrayRef<const Function *> namesakesOf(const Function &Defined) const;
+
 private:
   void add(const UnitFacts &Facts);
 
   std::map<NodeId, GraphFunction> Functions;
   llvm::StringMap<Place> ForeignUses;
+  llvm::StringMap<SmallVector<const Function *, 1>> ByName;
 };
 
 /// Whether one call could suit both arities, once parameters are added.

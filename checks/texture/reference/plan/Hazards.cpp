@@ -116,12 +116,22 @@ private:
   }
 
   void checkResultTypedefs(const Texture &One) {
-    for (const std::string &Typedef : One.ResultTypedefs)
-      for (const Cursor Found : Sources.hiddenSpellings(Typedef))
-        if (Sources.isNear(Found, One.Where.File) &&
+    using llvm::sys::path::filename;
+    for (const Place &Own : One.ResultTypedefs)
+      for (const Cursor Found : Sources.Whole.spellings(
+               Sources.Whole.Files.tokens(Own.File).at(Own.Offset)->Text)) {
+        const StringRef File = Found.file().path();
+        // Another include folder may hold another header of that name.
+        const bool MayReplace =
+            (File != Own.File && filename(File) == filename(Own.File) &&
+             !isSource(File)) ||
+            ((Found->InDirective || !Sources.wasSeen(Found)) &&
+             Sources.isNear(Found, One.Where.File));
+        if (MayReplace &&
             ((Found + 1).is(tok::semi) || (Found - 1).is("using", "define")))
           restrict(One.Id, Limit::SlotOnly, Place::of(Found),
                    "its texel type depends on the configuration");
+      }
   }
 
   void linkExterns() {

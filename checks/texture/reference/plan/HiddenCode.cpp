@@ -18,6 +18,29 @@ bool startsStatement(Cursor At) {
                      tok::r_paren, tok::colon);
 }
 
+/// The last token of a field of `At` that is a whole argument, and so may be
+/// going to `printf`.
+Cursor findPassedField(Cursor At) {
+  Cursor Last = At + 2;
+  if (!Last.isMember() || !(At - 1).is(tok::comma))
+    return {};
+  if ((Last + 1).is(tok::l_square))
+    Last = (Last + 1).skipBrackets();
+  else if ((Last + 1).is(tok::period))
+    Last += 2;
+  else if (Last.is("channelDesc"))
+    return {};
+  return (Last + 1).is(tok::comma, tok::r_paren) ? Last : Cursor();
+}
+
+bool isSamplerField(StringRef Name) {
+  return Name.contains_insensitive("mipmap") ||
+         llvm::is_contained<StringRef>(
+             {"normalized", "filterMode", "addressMode", "channelDesc", "sRGB",
+              "maxAnisotropy", "disableTrilinearOptimization"},
+             Name);
+}
+
 NodeId nodeAt(StringRef Kind, Cursor At) {
   return (Kind + "@" + Place::of(At).key()).str();
 }
@@ -44,10 +67,14 @@ public:
     for (const Texture &One : Parts.Textures)
       for (const Cursor At : Sources.hiddenSpellings(One.Name))
         if (isUnseenUse(At, One.Where.File) && Sources.isAnalysed(At)) {
-          readField(One, At);
+          if (const Cursor Last = findPassedField(At))
+            insert(One.Id, At, Last->end(), ".get()", Rank::Closing);
           if (One.IsMember)
             readMemberFetch(One, At);
         }
+    for (const Alias &Handle : Parts.Handles)
+      if (Done.insert(Handle.Node + Handle.Name + Handle.File).second)
+        readFieldsOf(Handle);
     for (const StringRef Function : legacyFunctionNames()) {
       forEach(Function, &HiddenCodeReader::readCall);
       forEach(Function.substr(StringRef("cuda").size()),
@@ -109,19 +136,17 @@ private:
       rename(nodeAt("type", At), At, newTypeName(At->Text, *IsSlot));
   }
 
-  /// A field that is a whole argument may be going to `printf`.
-  void readField(const Texture &One, Cursor At) {
-    Cursor Last = At + 2;
-    if (!(At + 1).is(tok::period) || !(At - 1).is(tok::comma))
-      return;
-    if ((Last + 1).is(tok::l_square))
-      Last = (Last + 1).skipBrackets();
-    else if ((Last + 1).is(tok::period))
-      Last += 2;
-    else if (Last.is("channelDesc"))
-      return;
-    if ((Last + 1).is(tok::comma, tok::r_paren))
-      insert(One.Id, At, Last->end(), ".get()", Rank::Closing);
+  /// The name may mean something else there, which `valueOf` lets pass.
+  void readFieldsOf(const Alias &Handle) {
+    for (const Cursor At :
+         Sources.Whole.Files.tokens(Handle.File).spellings(Handle.Name))
+      if (const Cursor Last = findPassedField(At);
+          Last && isSamplerField(At[2].Text) && isUnseenUse(At, Handle.File) &&
+          texturesNamed(Handle.Name, At).empty() && !isForAnotherToolkit(At)) {
+        insert(Handle.Node, At, At->Offset, "cufetch::valueOf(", Rank::Opening);
+        Parts.Edits.back().Role = Purpose::NamesRuntime;
+        insert(Handle.Node, At, Last->end(), ")", Rank::Closing);
+      }
   }
 
   void readMemberFetch(const Texture &One, Cursor At) {
@@ -263,6 +288,19 @@ private:
                            Purpose::DeclaresAhead});
   }
 
+  /// Ties `Node` to the textures that the tokens name, also through macros.
+  void linkNamed(const NodeId &Node, Cursor First, Cursor End,
+                 llvm::StringSet<> &Followed) {
+    for (Cursor At = First; At < End; ++At) {
+      if (!At.isIdentifier() || !Followed.insert(At->Text).second)
+        continue;
+      for (const NodeId &Named : texturesNamed(At->Text, At))
+        Parts.Links.push_back({Node, Named});
+      for (const Cursor Macro : Sources.definitions(At))
+        linkNamed(Node, Macro + 1, Macro->InDirective->End, Followed);
+    }
+  }
+
   /// Ties the call at `At` to its textures. False if it is to be left alone.
   bool linkCall(const NodeId &Node, Cursor At) {
     const Cursor Close =
@@ -270,9 +308,8 @@ private:
     if (!Close || (At - 1).is("cudaError_t"))
       return false;
     const size_t Before = Parts.Links.size();
-    for (const RawToken &Argument : llvm::make_range(At + 2, Close))
-      for (const NodeId &Named : texturesNamed(Argument.Text, At))
-        Parts.Links.push_back({Node, Named});
+    llvm::StringSet<> Followed;
+    linkNamed(Node, At + 2, Close, Followed);
     if (Parts.Links.size() > Before)
       return true;
     // Alone, a call with no reference in sight is not worth a finding.

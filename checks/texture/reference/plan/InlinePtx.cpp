@@ -16,13 +16,14 @@ struct Word {
 
 class Assembly {
 public:
-  explicit Assembly(Cursor Open) : Open(Open), Close(Open.closing()) {
+  Assembly(Cursor Open, ProjectFacts &Sources)
+      : Sources(Sources), Open(Open), Close(Open.closing()) {
     unsigned Section = 0;
     for (Cursor At = Open + 1; At < Close; At = At.skipBrackets() + 1) {
       const unsigned Colons = At.is(tok::colon) + 2 * At.is(tok::coloncolon);
       Section += Colons;
-      if (Section == 0 && At.is(tok::string_literal)) {
-        readString(At);
+      if (Section == 0) {
+        readText(At);
       } else if (Section > 0 && Section < 3 && !Colons) {
         Operands += At.is(tok::l_paren);
         if (Section == 2)
@@ -40,6 +41,11 @@ public:
     for (const Texture *One : Visible) {
       const auto Uses = llvm::make_filter_range(
           Words, [&](const Word &Each) { return names(Each.Text, *One); });
+      if (Blank && HasTextureInstruction && mayFillBlank(*One))
+        Parts.Restrictions.push_back(
+            {One->Id,
+             Limit::NoRewrite,
+             {Place::of(Blank), "a macro may put its name into inline PTX"}});
       if (Uses.empty() || Registers.contains(One->Name))
         continue;
       const bool Fits = IsPlain && LastInput && !One->IsMember &&
@@ -74,6 +80,27 @@ private:
                                     "E");
   }
 
+  bool mayFillBlank(const Texture &One) const {
+    const auto IsNear = [&](Cursor At) {
+      return Sources.isNear(At, Open.file().path());
+    };
+    return llvm::any_of(Sources.hiddenSpellings(One.Name), IsNear) ||
+           llvm::any_of(Sources.Whole.strings(One.Name), IsNear);
+  }
+
+  /// A string, or a macro that may hold some.
+  void readText(Cursor At) {
+    if (At.is(tok::string_literal))
+      return readString(At);
+    if (Before == '[')
+      Blank = At;
+    if (!At.isIdentifier() || !Followed.insert(At->Text).second)
+      return;
+    for (const Cursor Macro : Sources.definitions(At))
+      for (Cursor Part = Macro + 1; Part < Macro->InDirective->End; ++Part)
+        readText(Part);
+  }
+
   void readString(Cursor String) {
     const auto IsInWord = [](char C) { return isAsciiIdentifierContinue(C); };
     for (StringRef Rest = String->Text.drop_front(); Rest.size() > 1;) {
@@ -88,6 +115,8 @@ private:
       }
       Rest = Rest.drop_front(Text.size());
       const unsigned Offset = Text.begin() - String.file().text().begin();
+      HasTextureInstruction |= llvm::is_contained<StringRef>(
+          {"tex", "tld4", "txq", "suld", "sust", "sured", "suq"}, Text);
       if (Before == '.')
         IsDeclaring |= Text == "reg";
       else if (IsDeclaring)
@@ -98,8 +127,13 @@ private:
     }
   }
 
+  ProjectFacts &Sources;
   const Cursor Open, Close;
   Cursor LastInput;
+  /// Something other than a string that follows a `[`.
+  Cursor Blank;
+  bool HasTextureInstruction = false;
+  llvm::StringSet<> Followed;
   unsigned Operands = 0;
   /// No macro or `#if` adds to it.
   bool IsPlain = true;
@@ -122,7 +156,7 @@ void addInlinePtx(ProjectFacts &Sources, Rewrite &Parts) {
       for (const Texture &One : Parts.Textures)
         if (Sources.isNear(At, One.Where.File))
           Visible.push_back(&One);
-      Assembly(Open).rewrite(Visible, Parts);
+      Assembly(Open, Sources).rewrite(Visible, Parts);
     }
 }
 

@@ -30,6 +30,7 @@ Rewrite merge(ArrayRef<UnitFacts> Units) {
         mergeInto(All.Textures[Entry->second], One);
     }
     llvm::append_range(All.Aliases, Facts.Parts.Aliases);
+    llvm::append_range(All.Handles, Facts.Parts.Handles);
     llvm::append_range(All.Links, Facts.Parts.Links);
     llvm::append_range(All.Restrictions, Facts.Parts.Restrictions);
     llvm::append_range(All.Edits, Facts.Parts.Edits);
@@ -185,7 +186,9 @@ private:
             return Decided.whySlot(One.Id) != nullptr;
           });
       size_t &Most = (Facts.IsRelocatable ? Linked : Bytes)[Facts.MainFile];
-      Most = std::max(Most, Facts.ConstantBytes + SlotBytes * Slots);
+      // Another configuration may have `double` for `float`.
+      Most =
+          std::max(Most, size_t(2) * Facts.ConstantBytes + SlotBytes * Slots);
     }
     // Units that are linked on the device share one bank.
     size_t Total = 0;

@@ -63,6 +63,16 @@ public:
     return Entry->second;
   }
 
+  /// The name in each `#define` that `Use` may expand.
+  SmallVector<Cursor> definitions(Cursor Use) {
+    SmallVector<Cursor> Found;
+    for (const Cursor Name : hiddenSpellings(Use->Text))
+      if (Name->InDirective && (Name - 1).is("define") &&
+          isNear(Name, Use.file().path()))
+        Found.push_back(Name);
+    return Found;
+  }
+
   /// Links `Node` to all that the units which read `At` do to unnamed textures.
   void linkIndirectly(const NodeId &Node, Cursor At, Rewrite &Parts) {
     for (const ProjectUnit *Reader : Whole.unitsOf(At.file().path()))

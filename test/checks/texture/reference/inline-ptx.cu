@@ -8,6 +8,8 @@
 // SAYS: fixed: {{.*}} 'tex' {{.*}} slot form, because inline PTX names it
 // SAYS: fixed: {{.*}} 'spare' {{.*}} parameter form
 // SAYS: warning: {{.*}} 'handle' {{.*}} cannot be rewritten, because inline PTX names it
+// SAYS: warning: {{.*}} 'handleInText' {{.*}} cannot be rewritten, because inline PTX names it
+// SAYS: warning: {{.*}} 'handleByName' {{.*}} cannot be rewritten, because a macro may put its name
 texture<int> tex;
 texture<int> spare;
 texture<int> handle;
@@ -20,3 +22,11 @@ __global__ void read(int *out) {
   // CHECK-NEXT: : "=r"(*out) : "r"(threadIdx.x), "l"(::tex.object()) : "memory");
 }
 __global__ void query(long *out) { asm("mov.u64 %0, handle;" : "=l"(*out)); }
+
+texture<int> handleInText;
+#define WIDTH "txq.width.b32 %0, [handleInText];"
+__global__ void handleWidth(int *out) { asm(WIDTH : "=r"(*out)); }
+
+texture<int> handleByName;
+#define HEIGHT(name, to) asm("txq.height.b32 %0, [" #name "];" : "=r"(to))
+__global__ void handleHeight(int *out) { HEIGHT(handleByName, *out); }

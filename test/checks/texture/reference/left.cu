@@ -29,6 +29,11 @@ surface<void, 1> sized;
 __global__ void write() { surf1Dwrite(1.0f, sized, 0, 4); }
 // CHECK: surface reference 'sized' {{.*}} because 'surf1Dwrite' is given the texel's size
 
+extern texture<float> undefined;
+__global__ void readUndefined(float *out) { *out = tex1Dfetch(undefined, 0); }
+void bindUndefined(float *data) { cudaBindTexture(0, undefined, data, 4); }
+// CHECK: 'undefined' {{.*}} because a file that does not define it binds and reads it
+
 texture<float> silenced;
 void release() { cudaUnbindTexture(silenced); } /* NOLINT(cuda-texture-reference) */
 // CHECK: 'silenced' {{.*}} because a line that would have to change is silenced
@@ -40,4 +45,4 @@ void releaseToo() { cudaUnbindTexture(unreported); }
 texture<float> aliased;
 const textureReference *alias = &aliased;
 // CHECK: 'aliased' {{.*}} cannot be rewritten, like 'wiped'
-// CHECK: 9 findings: 9 to resolve by hand.
+// CHECK: 10 findings: 10 to resolve by hand.
