@@ -19,6 +19,21 @@ TEST(Cursor, FindsTheTypeOfADeclaration) {
   EXPECT_EQ(typeDeclaring("return p;", "p"), "");
 }
 
+TEST(Cursor, RecognizesAnAlias) {
+  const auto IsAlias = [](const char *Text) {
+    const TokenizedFile File(Text);
+    return File.spellings("real").back().declaresAlias();
+  };
+  EXPECT_TRUE(IsAlias("typedef float real;"));
+  EXPECT_TRUE(IsAlias("typedef float real, *pointer;"));
+  EXPECT_TRUE(IsAlias("typedef struct { float x; } real;"));
+  EXPECT_TRUE(IsAlias("using real = float;"));
+  EXPECT_TRUE(IsAlias("using wide::real;"));
+  EXPECT_FALSE(IsAlias("typedef int count; float real, imaginary;"));
+  EXPECT_FALSE(IsAlias("typedef struct { float real; } Complex;"));
+  EXPECT_FALSE(IsAlias("typedef void (*Callback)(float real, int);"));
+}
+
 TEST(Cursor, SplitsArguments) {
   const TokenizedFile File("f(a < b, g(c, d), {e, f})");
   const std::vector<Cursor> Starts = (File.begin() + 1).arguments();

@@ -135,8 +135,12 @@ private:
       if (Complete.editsOf(File.Path).empty())
         continue;
       for (const DeclarationHead &Head : File.Heads)
-        if (hasEdit(File.Path, Head.Begin, Head.End))
+        if (hasEdit(File.Path, Head.Begin, Head.End)) {
           ChangedNames.insert(Head.Name);
+          for (Cursor At = Whole.Files.tokens(File.Path).at(Head.Begin);
+               At && At->Offset <= Head.End; ++At)
+            NamesInHeads.insert(At->Text);
+        }
       for (const Directive &Line : Whole.Files.tokens(File.Path).directives())
         if (Line.Name == "define" &&
             hasEdit(File.Path, Line.subject()->Offset, (Line.End - 1)->end()))
@@ -149,10 +153,23 @@ private:
       return true;
     for (Cursor At = First; At < End; ++At)
       if (ChangedNames.contains(At->Text) ||
+          (At.isIdentifier() && NamesInHeads.contains(At->Text) &&
+           At.declaresAlias()) ||
+          (At.definesFunctionMacro() && isGivenChangedName(At)) ||
           (At->InDirective && At->InDirective->Hash == At &&
            leadsToEdit(*At->InDirective)))
         return true;
     return false;
+  }
+
+  bool isGivenChangedName(Cursor Macro) const {
+    return llvm::any_of(Whole.spellings(Macro->Text), [&](const Cursor Use) {
+      return !Use.definesFunctionMacro() &&
+             std::any_of(Use, (Use + 1).skipBrackets(),
+                         [&](const RawToken &Token) {
+                           return ChangedNames.contains(Token.Text);
+                         });
+    });
   }
 
   /// Whether it includes a file with an edit or a changed name.
@@ -241,10 +258,11 @@ private:
       const Finding *Other =
           One.IsFixed ? Verdicts[{One.Where, One.Check}] : nullptr;
       if (!Other ||
-          (Other->Repair && Other->Repair->IsUnsafe <= One.Repair->IsUnsafe))
+          (Other->Repair && Other->Repair->IsUnsafe <= One.Repair->IsUnsafe &&
+           Other->HasFallenBack <= One.HasFallenBack))
         continue;
       Note Why{One.Where, "another configuration needs another fix"};
-      if (!Other->Repair && !Other->Notes.empty())
+      if ((!Other->Repair || Other->HasFallenBack) && !Other->Notes.empty())
         Why = {Other->Notes.back().Where,
                "in another configuration, " + Other->Notes.back().Message};
       Vetoes.push_back({One.Repair.get(), std::move(Why)});
@@ -381,7 +399,8 @@ private:
   const Revision Complete;
   std::deque<Job> Bystanders;
   std::deque<View> Views;
-  llvm::StringSet<> ChangedNames, IncludedNames;
+  /// `NamesInHeads` are all that the changed declarations spell.
+  llvm::StringSet<> ChangedNames, NamesInHeads, IncludedNames;
 };
 
 } // namespace

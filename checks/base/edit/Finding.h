@@ -138,9 +138,12 @@ struct Finding {
   std::shared_ptr<Fix> Repair;
   /// If not empty: where an editor may show it, when `Where` is in a header.
   std::vector<Place> Concerns;
+  /// Its fix is the check's second choice.
+  bool HasFallenBack = false;
   bool IsFixed = false;
 
-  CUDA_TIDY_FIELDS(Check, Kind, Where, Message, Notes, Repair, Concerns)
+  CUDA_TIDY_FIELDS(Check, Kind, Where, Message, Notes, Repair, Concerns,
+                   HasFallenBack)
   auto identity() const { return std::tie(Where, Check, Message); }
   friend bool operator<(const Finding &A, const Finding &B) {
     return A.identity() != B.identity()

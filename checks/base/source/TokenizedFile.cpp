@@ -12,6 +12,16 @@ bool Cursor::isInMacroBody() const {
   return Line && Line->Name == "define" && Line->subject() < *this;
 }
 
+bool Cursor::declaresAlias() const {
+  if (!(*this + 1).is(tok::semi, tok::comma))
+    return (*this - 1).is("using");
+  Cursor At = *this - 1;
+  while (!At.is(tok::eof, tok::semi, tok::l_brace, tok::l_paren, "typedef",
+                "using"))
+    At = (At.is(tok::r_brace) && At.opening() ? At.opening() : At) - 1;
+  return At.is("typedef", "using");
+}
+
 bool Cursor::startsDefinition() const {
   const Cursor Open = *this + 1;
   return Open.is(tok::l_paren) && (Open.closing() + 1).is(tok::l_brace);

@@ -89,6 +89,9 @@ public:
   /// Whether it is a name that a parameter list and a body follow.
   bool startsDefinition() const;
 
+  /// Whether a `typedef` or a `using` seems to declare this name.
+  bool declaresAlias() const;
+
   /// If this name is declared here, the name of its type; else false.
   Cursor declaredType() const;
 

@@ -85,6 +85,8 @@ struct Texture {
   bool IsUsed = false, IsUsedOnHost = false;
   /// Host code that the linker merges across units names it.
   bool IsUsedInMergedCode = false;
+  /// A source's own code names one of its fields.
+  bool IsTunedInSource = false;
   /// The `#if` conditions under which it is declared.
   std::vector<std::string> Conditions;
   /// Typedefs on which a fetch's spelled-out result type depends.
@@ -93,8 +95,8 @@ struct Texture {
   std::vector<Place> Spellings;
   CUDA_TIDY_FIELDS(Id, Name, Scope, Where, IsSurface, IsMember,
                    HasExternalLinkage, IsDeclaredExtern, HasNamesake, IsUsed,
-                   IsUsedOnHost, IsUsedInMergedCode, Conditions, ResultTypedefs,
-                   Spellings)
+                   IsUsedOnHost, IsUsedInMergedCode, IsTunedInSource,
+                   Conditions, ResultTypedefs, Spellings)
 };
 
 /// A name that stands for a texture, or for a texture's type.

@@ -5,6 +5,8 @@
 #ifdef __cplusplus
 /* The CUDA runtime may be included inside `extern "C"`. */
 extern "C++" {
+/* CUDA's classes were global, which argument-dependent lookup must see. */
+struct __cuda_tidy_global_scope {};
 namespace __cuda_tidy {
 #endif
 
@@ -32,7 +34,8 @@ struct
 #ifdef __CUDA__
     __attribute__((device_builtin_texture_type))
 #endif
-    texture : textureReference {
+    texture : textureReference,
+              __cuda_tidy_global_scope {
   texture(int = 0, cudaTextureFilterMode = cudaFilterModePoint,
           cudaTextureAddressMode = cudaAddressModeClamp);
   texture(int, cudaTextureFilterMode, cudaTextureAddressMode,
@@ -44,7 +47,8 @@ struct
 #ifdef __CUDA__
     __attribute__((device_builtin_surface_type))
 #endif
-    surface : surfaceReference {
+    surface : surfaceReference,
+              __cuda_tidy_global_scope {
   surface();
   surface(cudaChannelFormatDesc);
 };

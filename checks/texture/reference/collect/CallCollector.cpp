@@ -178,6 +178,18 @@ Place CallCollector::argumentsOf(const CallExpr &Invocation) {
              : Place();
 }
 
+/// Whether one of the directives there has `Word`, or starts with it.
+bool CallCollector::hasDirective(SourceRange Range, StringRef Word) {
+  const Place Begin = Out.Places.reported(Range.getBegin());
+  const unsigned End = Out.Places.reported(Range.getEnd()).Offset;
+  return llvm::any_of(
+      Out.Places.Files.tokens(Begin.File).directives(),
+      [&](const Directive &Line) {
+        return Begin.Offset < Line.Hash->Offset && Line.Hash->Offset < End &&
+               (Line.Name.starts_with(Word) || Line.spells(Word));
+      });
+}
+
 /// Whether running `Code` could bind a texture or write one of its fields.
 bool CallCollector::mayBind(const Stmt *Code) {
   if (!Code)
@@ -187,6 +199,12 @@ bool CallCollector::mayBind(const Stmt *Code) {
     return true;
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(Code))
     return mayBind(Default->getExpr());
+  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Code))
+    return mayBind(Default->getExpr());
+  // Another configuration compiles other statements.
+  if (isa<CompoundStmt>(Code) && isProjectCode(Code->getBeginLoc(), Out.SM) &&
+      hasDirective(Code->getSourceRange(), "if"))
+    return true;
   if (llvm::any_of(Code->children(), [&](const Stmt *S) { return mayBind(S); }))
     return true;
 
@@ -255,6 +273,10 @@ CallCollector::describeUse(const FunctionDecl &Named, SourceLocation Name,
   const auto MayBind = [&](const Expr *Argument) { return mayBind(Argument); };
   if (llvm::any_of(Invocation->arguments(), MayBind))
     return Refuse("an argument of the launch of " + Quoted + " may bind it");
+  // OpenMP's `default(none)` forbids a variable that the pragma does not list.
+  if (Caller && hasDirective({Caller->getBeginLoc(), Name}, "default"))
+    return Refuse("an OpenMP region may not name it at the launch of " +
+                  Quoted);
   Found.Described.Scope =
       namespacePath(Around.Declarations.back()->getDeclContext());
   Found.Described.VisibleTextures = Out.Facts.Parts.Textures.size();
@@ -306,9 +328,9 @@ void CallCollector::findRivals() {
     Function &Found = Out.Facts.Functions[Index];
     for (const FunctionDecl *Other : ByName.lookup(Family->getDeclName())) {
       const bool IsClose = ownerName(*Other) == ownerName(*Family);
-      const bool AreMembers =
-          isa<CXXMethodDecl>(Other) && isa<CXXMethodDecl>(Family);
-      if (Other != Family && (IsClose || (AreMembers && isOfInterest(*Other))))
+      const bool HasMember =
+          isa<CXXMethodDecl>(Other) || isa<CXXMethodDecl>(Family);
+      if (Other != Family && (IsClose || (HasMember && isOfInterest(*Other))))
         Found.Rivals.push_back(
             {idOf(*Other),
              Other->getMostRecentDecl()->getMinRequiredArguments(),

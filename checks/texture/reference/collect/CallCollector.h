@@ -35,6 +35,7 @@ private:
   std::optional<Use> describeUse(const FunctionDecl &Named, SourceLocation Name,
                                  const Surroundings &Around);
   Place argumentsOf(const CallExpr &Invocation);
+  bool hasDirective(SourceRange Range, StringRef Word);
   bool mayBind(const Stmt *Code);
   void record(const Use &Found);
   void findRivals();

@@ -1,7 +1,9 @@
 #include "checks/texture/reference/collect/FetchResult.h"
-#include "checks/texture/reference/collect/TypeCollector.h"
+#include "checks/base/cuda/TextureApi.h"
+#include "checks/texture/reference/collect/Recorder.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Regex.h"
 
 namespace clang::tidy::cuda::texture {
 namespace {
@@ -39,6 +41,15 @@ std::string resultName(StringRef Texel, bool IsNormalized, bool IsGather) {
               .Default(Scalar) +
           "4")
       .str();
+}
+
+/// CUDA's and the system's. Another library's may depend on its options.
+bool isFixed(const TypedefNameDecl &Typedef) {
+  static const llvm::Regex Standard("^(u?int[0-9]+_t|uint|ushort|uchar)$");
+  return isFromToolkit(Typedef) ||
+         (!isProjectCode(Typedef.getLocation(),
+                         Typedef.getASTContext().getSourceManager()) &&
+          Standard.match(Typedef.getName()));
 }
 
 /// Null unless `Written` names a typedef of a scope around `User`. A qualifier
@@ -96,14 +107,15 @@ fetchResult(const VarDecl &Texture, bool IsGather, const DeclContext &Reader,
   Written = Spelled.getArgLoc(0).getTypeSourceInfo()->getTypeLoc();
   while (!hasMacro(Written.getSourceRange())) {
     const TypedefNameDecl *Typedef = plainTypedef(Written, *User);
-    if (Typedef ? !isProjectCode(Typedef->getLocation(), SM)
+    if (Typedef ? isFixed(*Typedef)
                 : isa<BuiltinType, RecordType>(Written.getTypePtr())) {
       Result.Spelling = resultName(canonicalName(Written.getType(), Context),
                                    IsNormalized, IsGather);
       return Result;
     }
     // Only a normalized result is the same whatever the typedef stands for.
-    if (!Typedef || (IsGather && !IsNormalized))
+    if (!Typedef ||
+        (IsNormalized ? !isProjectCode(Typedef->getLocation(), SM) : IsGather))
       break;
     if (IsNormalized) {
       LookThrough(*Typedef);

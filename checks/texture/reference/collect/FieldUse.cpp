@@ -131,7 +131,8 @@ Need needOfFormat(const Surroundings &Around) {
   if (isa_and_nonnull<UnaryOperator, BinaryOperator>(User))
     return Need::Proxy;
   const auto *Variable = dyn_cast<VarDecl>(Around.Declarations.back());
-  return !User && Variable && !Variable->getType()->getContainedDeducedType()
+  return !User && Variable && !Variable->getType()->getContainedDeducedType() &&
+                 Variable->getInitStyle() != VarDecl::ListInit
              ? Need::Proxy
              : Need::Value;
 }
@@ -172,6 +173,9 @@ void recordFieldUse(const MemberExpr &Field, const NodeId &Node,
   }
 
   SourceRange Whole = Around.above(Steps)->getSourceRange();
+  if (Needed == Need::Address && !Around.above(Steps + 1) &&
+      (Out.Places.token(Whole.getBegin()) - 2).is("decltype"))
+    Needed = Need::Value;
   const SourceLocation Parameter = sensitiveParameter(Whole, Out.Places);
   if (Parameter.isValid())
     Whole = Parameter;

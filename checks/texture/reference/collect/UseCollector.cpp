@@ -105,6 +105,8 @@ void UseCollector::visitUse(const VarDecl &Variable, const Expr &Use,
     Steps = Around.skipImplicit(Steps + 1);
   }
   const Stmt *User = Around.above(Steps);
+  Used.IsTunedInSource |=
+      isa_and_nonnull<MemberExpr>(User) && isInMainSource(Name, Out.SM);
   // To unbind another file's copy changes no result.
   if (!isHostApiCall(User) ||
       calleeName(*cast<CallExpr>(User)) != "cudaUnbindTexture")

@@ -127,8 +127,7 @@ private:
              !isSource(File)) ||
             ((Found->InDirective || !Sources.wasSeen(Found)) &&
              Sources.isNear(Found, One.Where.File));
-        if (MayReplace &&
-            ((Found + 1).is(tok::semi) || (Found - 1).is("using", "define")))
+        if (MayReplace && (Found.declaresAlias() || (Found - 1).is("define")))
           restrict(One.Id, Limit::SlotOnly, Place::of(Found),
                    "its texel type depends on the configuration");
       }

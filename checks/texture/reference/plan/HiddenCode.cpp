@@ -18,11 +18,21 @@ bool startsStatement(Cursor At) {
                      tok::r_paren, tok::colon);
 }
 
-/// The last token of a field of `At` that is a whole argument, and so may be
-/// going to `printf`.
-Cursor findPassedField(Cursor At) {
+/// Whether the code may copy the expression that starts there, with whatever
+/// type it has: to `printf`, to a template, to `auto`, or beside a `?`.
+bool mayBeCopied(Cursor At) {
+  const Cursor Before = At - 1;
+  if (Before.is(tok::l_paren))
+    return (Before - 1).isName() && !(Before - 1).is(Before[-1].Text.upper()) &&
+           !(Before - 1).is("if", "while", "switch", "int", "bool");
+  return Before.is(tok::comma, tok::question) ||
+         (Before.is(tok::equal) && (Before - 2).is("auto"));
+}
+
+/// The last token of a field of `At`, if the code may copy that field.
+Cursor findCopiedField(Cursor At) {
   Cursor Last = At + 2;
-  if (!Last.isMember() || !(At - 1).is(tok::comma))
+  if (!Last.isMember() || !mayBeCopied(At))
     return {};
   if ((Last + 1).is(tok::l_square))
     Last = (Last + 1).skipBrackets();
@@ -30,7 +40,9 @@ Cursor findPassedField(Cursor At) {
     Last += 2;
   else if (Last.is("channelDesc"))
     return {};
-  return (Last + 1).is(tok::comma, tok::r_paren) ? Last : Cursor();
+  return (Last + 1).is(tok::comma, tok::r_paren, tok::semi, tok::colon)
+             ? Last
+             : Cursor();
 }
 
 bool isSamplerField(StringRef Name) {
@@ -67,7 +79,7 @@ public:
     for (const Texture &One : Parts.Textures)
       for (const Cursor At : Sources.hiddenSpellings(One.Name))
         if (isUnseenUse(At, One.Where.File) && Sources.isAnalysed(At)) {
-          if (const Cursor Last = findPassedField(At))
+          if (const Cursor Last = findCopiedField(At))
             insert(One.Id, At, Last->end(), ".get()", Rank::Closing);
           if (One.IsMember)
             readMemberFetch(One, At);
@@ -140,7 +152,7 @@ private:
   void readFieldsOf(const Alias &Handle) {
     for (const Cursor At :
          Sources.Whole.Files.tokens(Handle.File).spellings(Handle.Name))
-      if (const Cursor Last = findPassedField(At);
+      if (const Cursor Last = findCopiedField(At);
           Last && isSamplerField(At[2].Text) && isUnseenUse(At, Handle.File) &&
           texturesNamed(Handle.Name, At).empty() && !isForAnotherToolkit(At)) {
         insert(Handle.Node, At, At->Offset, "cufetch::valueOf(", Rank::Opening);

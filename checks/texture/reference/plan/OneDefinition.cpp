@@ -70,11 +70,14 @@ void checkOneDefinition(ProjectFacts &Sources, const CallGraph &Graph,
     for (const NodeId &Kernel : Shared->Kernels)
       if (const auto Found = Needs.find(Kernel); Found != Needs.end())
         Launched.insert(Found->second.begin(), Found->second.end());
-    // One that both binds and launches is right in any copy.
+    // One that binds and launches is right in any copy, if all have one
+    // sampler.
     for (const auto &[Index, One] : llvm::enumerate(Textures))
       if (hasOwnCopy(One, *Units.begin()->second) && One.IsUsedOnHost &&
-          llvm::is_contained(Shared->Textures, One.Id) !=
-              (Launched.count(Index) > 0))
+          (Launched.count(Index)
+               ? One.IsTunedInSource ||
+                     !llvm::is_contained(Shared->Textures, One.Id)
+               : llvm::is_contained(Shared->Textures, One.Id)))
         Refuse(One, Shared->Where, "'" + Shared->Name + "'");
   }
 }

@@ -115,7 +115,7 @@ private:
             Changed.Where,
             Name + (Other.IsClose
                         ? ", which reads it, is overloaded"
-                        : ", which reads it, has a namesake in another class")};
+                        : ", which reads it, has a namesake in another scope")};
     }
     // The linker would take the two for one.
     for (const Function *Other : Graph.namesakesOf(Changed))

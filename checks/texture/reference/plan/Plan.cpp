@@ -13,6 +13,7 @@ void mergeInto(Texture &Merged, const Texture &One) {
   Merged.HasNamesake |= One.HasNamesake;
   Merged.IsUsedOnHost |= One.IsUsedOnHost;
   Merged.IsUsedInMergedCode |= One.IsUsedInMergedCode;
+  Merged.IsTunedInSource |= One.IsTunedInSource;
   llvm::append_range(Merged.ResultTypedefs, One.ResultTypedefs);
   llvm::append_range(Merged.Spellings, One.Spellings);
 }
@@ -280,6 +281,7 @@ private:
           {Cause->Why.Where, (Other.empty() ? "" : "'" + Other.str() + "': ") +
                                  Cause->Why.Message});
     Found.Repair = fixOf(Node);
+    Found.HasFallenBack = Cause;
     Found.Concerns = {Where};
     if (Declared)
       llvm::append_range(Found.Concerns, Declared->Spellings);

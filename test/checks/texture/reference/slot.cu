@@ -123,6 +123,14 @@ __global__ void member(float *out) { *out = Cache<float>().get(); }
 // CHECK: tex1Dfetch(decltype(front)::slot(), 0) + tex1Dfetch(decltype(Cache::back)::slot(), 0);
 // CHECK: template <class T> cufetch::MemberSlot<cufetch::TextureSlot<T>, Cache<T>, 1> Cache<T>::back;
 
+texture<float> unlisted;
+__global__ void parallel(float *out) { *out = tex1Dfetch(unlisted, 0); }
+void inRegion(float *out) {
+#pragma omp parallel default(none) shared(out)
+  parallel<<<1, 1>>>(out);
+}
+// WHY: 'unlisted' {{.*}} because an OpenMP region may not name it at the launch of 'parallel'
+
 void run(float *out) {
   withLambda<<<1, 1>>>(out);
   racing<<<1, 1>>>(prepare(out));

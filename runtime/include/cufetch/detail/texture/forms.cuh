@@ -4,6 +4,10 @@
 
 #include "fields.cuh"
 
+/// CUDA's classes were global, so argument-dependent lookup found the program's
+/// global functions from its templates. This base keeps that so.
+struct CufetchGlobalScope {};
+
 CUFETCH_BEGIN_EXPOSED
 
 /// What a variable of type `Self` adds to the untyped `Reference`.

@@ -6,7 +6,7 @@
 
 namespace cufetch {
 
-struct SurfaceReference {
+struct SurfaceReference : CufetchGlobalScope {
   union {
     mutable detail::Cell cell_;
     detail::FormatField<detail::Untyped> channelDesc;

@@ -8,7 +8,7 @@ namespace cufetch {
 
 /// A texture of any type, as functions take it by pointer. These types are
 /// structs because old code says `struct textureReference`.
-struct TextureReference {
+struct TextureReference : CufetchGlobalScope {
 private:
   template <class Value, size_t Position>
   using Field = detail::Field<detail::Untyped, Value, Position>;

@@ -20,6 +20,18 @@ __host__ __device__ Value readOnHost(const Proxy &field) {
 #endif
 }
 
+template <class Owner>
+__host__ __device__ cudaChannelFormatDesc *
+formatOnHost(const FormatField<Owner> &field) {
+#ifdef __CUDA_ARCH__
+  static_cast<void>(field);
+  __trap();
+  return nullptr;
+#else
+  return &field;
+#endif
+}
+
 CUFETCH_END_DETAIL
 
 namespace cufetch {
@@ -50,10 +62,11 @@ valueOf(const AddressMode &field) {
   return detail::readOnHost<cudaTextureAddressMode>(field);
 }
 
+/// The format itself, which the program may keep or change.
 template <class Owner>
-CUFETCH_LOCAL __host__ __device__ cudaChannelFormatDesc
+CUFETCH_LOCAL __host__ __device__ cudaChannelFormatDesc &
 valueOf(const FormatField<Owner> &field) {
-  return detail::readOnHost<cudaChannelFormatDesc>(field);
+  return *detail::formatOnHost(field);
 }
 
 } // namespace functions

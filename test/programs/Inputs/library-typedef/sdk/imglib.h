@@ -1,0 +1,6 @@
+#pragma once
+#ifdef IMG_FLOAT
+typedef float img_sample;
+#else
+typedef int img_sample;
+#endif
