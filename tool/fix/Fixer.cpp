@@ -102,7 +102,8 @@ private:
     std::vector<Setback> &Setbacks = Result.Left.Whole->Setbacks;
     for (const Finding &One : Result.Left.Findings) {
       const Rejection *Own = llvm::find_if(Rejections, [&](const auto &Each) {
-        return Each.Rejected == One.Repair.get();
+        return Each.Rejected == One.Repair.get() &&
+               (!Each.Only.isValid() || Each.Only == One.Where);
       });
       if (Own == Rejections.end())
         continue;

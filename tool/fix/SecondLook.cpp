@@ -257,15 +257,16 @@ private:
     for (const Finding &One : Found.Findings) {
       const Finding *Other =
           One.IsFixed ? Verdicts[{One.Where, One.Check}] : nullptr;
-      if (!Other ||
-          (Other->Repair && Other->Repair->IsUnsafe <= One.Repair->IsUnsafe &&
-           Other->HasFallenBack <= One.HasFallenBack))
+      const bool HasFix = Other && Other->Repair &&
+                          Other->Repair->IsUnsafe <= One.Repair->IsUnsafe;
+      if (!Other || (HasFix && Other->HasFallenBack <= One.HasFallenBack))
         continue;
       Note Why{One.Where, "another configuration needs another fix"};
       if ((!Other->Repair || Other->HasFallenBack) && !Other->Notes.empty())
         Why = {Other->Notes.back().Where,
                "in another configuration, " + Other->Notes.back().Message};
-      Vetoes.push_back({One.Repair.get(), std::move(Why)});
+      Vetoes.push_back(
+          {One.Repair.get(), std::move(Why), HasFix ? One.Where : Place()});
     }
     return Vetoes;
   }

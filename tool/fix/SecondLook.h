@@ -12,6 +12,8 @@ namespace clang::tidy::cuda::tool {
 struct Rejection {
   const Fix *Rejected;
   Note Why;
+  /// If valid, only the finding there steps down, of those that share the fix.
+  Place Only = {};
 };
 
 /// `Fixes` belong to the findings of `Found`, which is of the text as `Current`
