@@ -2,6 +2,7 @@
 #include "checks/Checks.h"
 #include "checks/base/source/Paths.h"
 #include "tool/fix/Comparison.h"
+#include "tool/fix/Relevance.h"
 #include "tool/fix/Variants.h"
 
 namespace clang::tidy::cuda::tool {
@@ -117,114 +118,30 @@ private:
     parseAsBefore(Hosts);
   }
 
-  bool hasEdit(const std::string &File, unsigned From, unsigned To) const {
-    const ArrayRef<Edit> Edits = Complete.editsOf(File);
-    const Edit *First = llvm::partition_point(
-        Edits, [&](const Edit &One) { return One.end() < From; });
-    return First != Edits.end() && First->Where.Offset <= To;
-  }
-
-  /// The names whose declarations or macros the edits change.
-  void addChangedNames(const Meanings &Parsed) {
-    for (const FileMeanings &File : Parsed.Files) {
-      // A local or a parameter may get another type with no edit of its own.
-      for (const NameMeaning &Name : File.Names)
-        if (Name.IsRemoved && Name.File && Name.Declared == Name.Offset)
-          ChangedNames.insert(
-              Whole.Files.tokens(File.Path).at(Name.Offset)->Text);
-      if (Complete.editsOf(File.Path).empty())
-        continue;
-      for (const DeclarationHead &Head : File.Heads)
-        if (hasEdit(File.Path, Head.Begin, Head.End)) {
-          ChangedNames.insert(Head.Name);
-          for (Cursor At = Whole.Files.tokens(File.Path).at(Head.Begin);
-               At && At->Offset <= Head.End; ++At)
-            NamesInHeads.insert(At->Text);
-        }
-      for (const Directive &Line : Whole.Files.tokens(File.Path).directives())
-        if (Line.Name == "define" &&
-            hasEdit(File.Path, Line.subject()->Offset, (Line.End - 1)->end()))
-          ChangedNames.insert(Line.subject()->Text);
-    }
-  }
-
-  bool matters(Cursor First, Cursor End) const {
-    if (hasEdit(First.file().path(), (First - 1)->end(), End->Offset))
-      return true;
-    for (Cursor At = First; At < End; ++At)
-      if (ChangedNames.contains(At->Text) ||
-          (At.isIdentifier() && NamesInHeads.contains(At->Text) &&
-           At.declaresAlias()) ||
-          (At.definesFunctionMacro() && isGivenChangedName(At)) ||
-          (At->InDirective && At->InDirective->Hash == At &&
-           leadsToEdit(*At->InDirective)))
-        return true;
-    return false;
-  }
-
-  bool isGivenChangedName(Cursor Macro) const {
-    return llvm::any_of(Whole.spellings(Macro->Text), [&](const Cursor Use) {
-      return !Use.definesFunctionMacro() &&
-             std::any_of(Use, (Use + 1).skipBrackets(),
-                         [&](const RawToken &Token) {
-                           return ChangedNames.contains(Token.Text);
-                         });
-    });
-  }
-
-  /// Whether it includes a file with an edit or a changed name.
-  bool leadsToEdit(const Directive &Line) const {
-    const StringRef Name = llvm::sys::path::filename(Line.includedName());
-    return !Name.empty() && IncludedNames.contains(Name);
-  }
-
-  /// Notes the files that matter, and all that lead to them, by their names.
-  void addIncludedNames() {
-    std::set<std::string> Paths;
-    for (const auto &[Path, Text] : Complete.texts())
-      Paths.insert(Path);
-    for (const StringRef Name : ChangedNames.keys())
-      for (const Cursor Use : Whole.spellings(Name))
-        Paths.insert(Use.file().path());
-    for (const std::string &Path : Paths)
-      IncludedNames.insert(llvm::sys::path::filename(Path));
-
-    std::set<std::string> Headers;
-    for (const View &One : Views)
-      if (readsAny(*One.Work, Complete))
-        Headers.insert(One.Work->ProjectHeaders.begin(),
-                       One.Work->ProjectHeaders.end());
-    for (bool HasGrown = true; std::exchange(HasGrown, false);)
-      for (const std::string &Path : Headers)
-        if (llvm::any_of(Whole.Files.tokens(Path).directives(),
-                         [&](const auto &Line) { return leadsToEdit(Line); }))
-          HasGrown |=
-              IncludedNames.insert(llvm::sys::path::filename(Path)).second;
-  }
-
   /// A variant may come to more `#if`s, so this goes by rounds.
   void addVariants() {
     std::vector<View *> Round;
+    std::set<std::string> Headers;
     for (View &One : Views)
-      if (One.Before && readsAny(*One.Work, Complete))
+      if (One.Before && readsAny(*One.Work, Complete)) {
         Round.push_back(&One);
+        Headers.insert(One.Work->ProjectHeaders.begin(),
+                       One.Work->ProjectHeaders.end());
+      }
 
+    Relevance Edits(Whole, Complete, std::move(Headers));
     std::map<std::string, VariantFinder> Finders;
     const auto FinderOf = [&](const View *One) -> VariantFinder & {
-      return Finders
-          .try_emplace(
-              One->Work->File, Whole.Files,
-              [this](Cursor First, Cursor End) { return matters(First, End); })
+      return Finders.try_emplace(One->Work->File, Whole.Files, Edits)
           .first->second;
     };
     while (!Round.empty()) {
       llvm::erase_if(Round,
                      [](const View *One) { return !One->Before->Meant; });
-      for (const View *One : Round) {
-        addChangedNames(*One->Before->Meant);
-        FinderOf(One).note(*One->Before->Meant);
-      }
-      addIncludedNames();
+      std::vector<const Meanings *> Parses;
+      for (const View *One : Round)
+        FinderOf(One).note(*Parses.emplace_back(&*One->Before->Meant));
+      Edits.note(Parses);
       std::vector<View *> Next;
       for (const View *One : Round)
         for (Variant &Varied :
@@ -400,8 +317,6 @@ private:
   const Revision Complete;
   std::deque<Job> Bystanders;
   std::deque<View> Views;
-  /// `NamesInHeads` are all that the changed declarations spell.
-  llvm::StringSet<> ChangedNames, NamesInHeads, IncludedNames;
 };
 
 } // namespace

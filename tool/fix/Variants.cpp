@@ -192,7 +192,7 @@ std::vector<Variant> VariantFinder::next(const Variant &From,
   for (const FileMeanings &File : Parsed.Files)
     for (const Chain &Lines : chainsOf(Files.tokens(File.Path), File)) {
       if ((Lines.size() == 2 && suppliesDefault(*Lines.front())) ||
-          !Matters(Lines.front()->End, Lines.back()->Hash))
+          !Edits.matters(Lines.front()->End, Lines.back()->Hash))
         continue;
       for (size_t Count = 1; Count <= Lines.size(); ++Count) {
         const ArrayRef<const Directive *> Way =

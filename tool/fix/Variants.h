@@ -3,8 +3,7 @@
 
 #pragma once
 
-#include "tool/engine/Meanings.h"
-#include "tool/fix/Revision.h"
+#include "tool/fix/Relevance.h"
 
 namespace clang::tidy::cuda::tool {
 
@@ -27,11 +26,8 @@ struct Variant {
 /// an edit may bear.
 class VariantFinder {
 public:
-  /// Whether the tokens from the first up to the second are of concern.
-  using Concern = std::function<bool(Cursor, Cursor)>;
-
-  VariantFinder(FileStore &Files, Concern Matters)
-      : Files(Files), Matters(std::move(Matters)) {}
+  VariantFinder(FileStore &Files, const Relevance &Edits)
+      : Files(Files), Edits(Edits) {}
 
   /// Call it for each parse of the source, before `next` for any of them.
   void note(const Meanings &Parsed);
@@ -42,7 +38,7 @@ public:
 
 private:
   FileStore &Files;
-  Concern Matters;
+  const Relevance &Edits;
   /// The `#` that opens each branch that is dealt with; or the `#endif`, for
   /// the side on which no branch is taken.
   std::set<Place> Taken;

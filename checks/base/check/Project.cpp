@@ -1,5 +1,6 @@
 #include "checks/base/check/Project.h"
 #include "checks/base/check/Check.h"
+#include "checks/base/source/Paths.h"
 
 namespace clang::tidy::cuda {
 
@@ -120,6 +121,7 @@ void Project::add(ProjectUnit &Added) {
   for (const std::string &Path : reach(Added)) {
     if (ownerOf(Path) != Owner::Project)
       continue;
+    Added.HasComputedInclude |= Graph.outline(Path).HasComputedInclude;
     const auto [Entry, IsNew] = UnitsByFile.try_emplace(Path);
     Entry->second.push_back(&Added);
     if (IsNew)
@@ -169,8 +171,13 @@ const ProjectUnit *Project::findUnit(StringRef File,
 
 bool Project::shareUnit(StringRef File, StringRef Other) {
   const ArrayRef<ProjectUnit *> Own = unitsOf(File), Others = unitsOf(Other);
-  return std::find_first_of(Own.begin(), Own.end(), Others.begin(),
-                            Others.end()) != Own.end();
+  return llvm::any_of(Others, [&](const ProjectUnit *Reader) {
+    return llvm::is_contained(Own, Reader) ||
+           (Reader->HasComputedInclude && !Own.empty() &&
+            llvm::none_of(Own, [](const ProjectUnit *One) {
+              return isSource(One->MainFile);
+            }));
+  });
 }
 
 Cursor Project::findPasting(StringRef Name, StringRef File) {

@@ -44,6 +44,7 @@ struct ProjectUnit {
   std::string MainFile;
   std::vector<const UnitRecord *> Records = {};
   std::optional<UnitText> Text = {};
+  bool HasComputedInclude = false;
 };
 
 class Project {
@@ -77,6 +78,8 @@ public:
   bool isEditable(StringRef File) {
     return !unitsOf(File).empty() && Input.IsEditable(File);
   }
+  /// A macro's `#include` may name any header that no source is seen to
+  /// include.
   bool shareUnit(StringRef File, StringRef Other);
 
   /// Where `Name` is code or a macro's text, compiled or not. Neither `#if 0`

@@ -74,17 +74,6 @@ void Unit::run(Check &Runner) {
   Context.setTraversalScope(Outer);
 }
 
-const UnitText &Unit::text() {
-  if (!Text) {
-    Text.emplace();
-    for (const FileID File : Notes.Files)
-      // A preamble's copy of the main file, and a forced header, have no line.
-      Text->add(Places.Files.tokens(Places.path(File)),
-                Places.token(includeLocation(File, SM)));
-  }
-  return *Text;
-}
-
 void Unit::report(Draft Found) {
   // A macro may expand its argument twice, and its body anywhere.
   const SourceLocation Spelling = SM.getSpellingLoc(Found.Loc);

@@ -6,7 +6,6 @@
 #include "checks/base/edit/IncludePlacer.h"
 #include "checks/base/edit/NoLint.h"
 #include "checks/base/flow/Program.h"
-#include "checks/base/source/Conditions.h"
 #include "checks/base/source/IncludeGraph.h"
 #include "clang-tidy/ClangTidyOptions.h"
 #include "llvm/ADT/MapVector.h"
@@ -65,9 +64,6 @@ public:
   /// Adds the check's facts to `Record`, if it supports the language.
   void run(Check &Runner);
 
-  /// The project's files as tokens.
-  const UnitText &text();
-
   /// Each place is reported once, however often it is instantiated. A
   /// template's own finding stands for its instantiations. Where only they find
   /// something, the fix is kept if they agree on it.
@@ -88,7 +84,6 @@ private:
   const bool IsInEditor;
   StringRef Running;
   NoLintComments Comments;
-  std::optional<UnitText> Text;
   llvm::MapVector<std::pair<SourceLocation, SourceLocation>, Draft> Drafts;
 };
 

@@ -27,8 +27,9 @@ bool ChangeSet::overlaps(const Edit &One) const {
   if (Accepted.count(One))
     return false;
   auto Other = Accepted.lower_bound({One.Where, 0, {}});
-  while (Other != Accepted.begin() && !((--Other)->Where < One.Where)) {
-  }
+  while (Other != Accepted.begin())
+    if ((--Other)->Where < One.Where)
+      break;
   for (; Other != Accepted.end() &&
          !(Place{One.Where.File, One.end()} < Other->Where);
        ++Other)

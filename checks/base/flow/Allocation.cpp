@@ -110,6 +110,8 @@ private:
   }
 
   bool mayBeWritten(const Expr *Object) {
+    if (Code.mayRunOtherCode({From.getEndLoc(), To.getBeginLoc()}))
+      return true;
     return llvm::any_of(Body.statements(), [&](const Stmt *S) {
       const bool EndsBetween = isa<DeclStmt>(S) &&
                                Body.contains(*Body.parent(*S), From) &&
@@ -224,6 +226,23 @@ bool meansTheSameAt(const Expr &E, const FunctionBody &Home, const Bind &Use,
   return LocalsInScope(Home, E) == LocalsInScope(*Use.Body, *Use.Call);
 }
 
+/// Whether every configuration allocates what the call's text says, and its
+/// macros are the same at the bind.
+bool readsAlike(const CallExpr &Call, const Bind &Use, Program &Code) {
+  for (SourceLocation Loc = Call.getBeginLoc(); Loc.isMacroID();
+       Loc = Code.SM.getImmediateMacroCallerLoc(Loc))
+    if (const Directive *Line = Code.Places.token(Loc)->InDirective;
+        Line && Code.text().isChosenMacro(Line->subject()->Text))
+      return false;
+  const TokenRange Between =
+      Code.tokensOf({Call.getBeginLoc(), Use.Call->getEndLoc()});
+  return llvm::none_of(Between, [](const RawToken &Token) {
+    return Token.InDirective &&
+           llvm::is_contained({"define", "undef", "include"},
+                              Token.InDirective->Name);
+  });
+}
+
 Allocation describe(const Allocator &Found, const Bind &Use, Program &Code) {
   Allocation Result{Found.Where.At,
                     Found.Where.Body,
@@ -310,7 +329,9 @@ std::optional<Allocation> findAllocation(const Bind &Use, Program &Code) {
   Allocation Result = describe(*Last, Use, Code);
   if (Size == Certainty::Changed)
     Result.SizeText.clear();
-  Result.IsProven = IsAlwaysRun && std::min(Address, Size) == Certainty::Proven;
+  Result.IsProven = IsAlwaysRun &&
+                    std::min(Address, Size) == Certainty::Proven &&
+                    readsAlike(Call, Use, Code);
   Result.IsAligned &= IsAlwaysRun;
   return Result;
 }

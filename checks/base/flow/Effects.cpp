@@ -83,6 +83,10 @@ bool Effects::mayCallWrite(const FunctionDecl &Callee,
     return false;
   const FunctionBody &Inner = Code.bodyOf(*Definition);
   const ValueDecl *Named = Object ? namedDecl(*Object) : nullptr;
+  const SourceRange Text = Definition->getSourceRange();
+  if (Code.mayRunOtherCode(Text) ||
+      (Named && !Code.inactiveSpellings(nameOf(*Named), Text).empty()))
+    return true;
   return llvm::any_of(Inner.statements(), [&](const Stmt *S) {
     const auto *Use = dyn_cast<Expr>(S);
     return mayWrite(*S, Inner, Object) ||

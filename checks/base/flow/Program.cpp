@@ -115,37 +115,4 @@ std::vector<Occurrence<Expr>> Program::usesOf(const ValueDecl &D) {
   return Found;
 }
 
-std::vector<Cursor> Program::spellings(StringRef Name, SourceRange Range) {
-  const CharSourceRange Written = SM.getExpansionRange(Range);
-  const Place Begin = Places.spelled(Written.getBegin()),
-              End = Places.spelled(Written.getEnd());
-  return Places.Files.tokens(Begin.File)
-      .spellings(Name, Begin.Offset, Begin.File == End.File ? End.Offset : ~0U);
-}
-
-std::vector<Cursor> Program::inactiveSpellings(StringRef Name,
-                                               SourceRange Range) {
-  const FileID Home = SM.getFileID(SM.getExpansionLoc(Range.getBegin()));
-  std::vector<Cursor> Found;
-  for (const SourceRange Branch : Notes.Skipped) {
-    const auto [File, Begin] = SM.getDecomposedLoc(Branch.getBegin());
-    if ((Range.isValid() ? File != Home
-                         : !isProjectCode(Branch.getBegin(), SM)) ||
-        Name.empty() ||
-        !SM.getBufferData(File)
-             .slice(Begin, SM.getFileOffset(Branch.getEnd()))
-             .contains(Name))
-      continue;
-    // A header that is included again skips all that its guard encloses.
-    const Directive *Opening = Places.token(Branch.getBegin())->InDirective;
-    if (!Opening || !Opening->IsIncludeGuard)
-      llvm::append_range(Found, spellings(Name, Branch));
-  }
-  if (Range.isValid() && !Found.empty())
-    llvm::erase_if(Found, [Within = spellings(Name, Range)](Cursor At) {
-      return !llvm::is_contained(Within, At);
-    });
-  return Found;
-}
-
 } // namespace clang::tidy::cuda

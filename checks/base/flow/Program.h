@@ -7,6 +7,7 @@
 #include "checks/base/flow/FunctionBody.h"
 #include "checks/base/flow/Search.h"
 #include "checks/base/frontend/ParseNotes.h"
+#include "checks/base/source/Conditions.h"
 #include "checks/base/source/Ownership.h"
 
 namespace clang::tidy::cuda {
@@ -46,11 +47,20 @@ public:
   bool isAddressTaken(const FunctionDecl &Function);
   std::vector<Occurrence<Expr>> usesOf(const ValueDecl &D);
 
+  /// The project's files as tokens.
+  const UnitText &text();
+  /// Those of `Range`, with the whole of each macro's use.
+  TokenRange tokensOf(SourceRange Range);
   /// Where `Name` is a token within `Range`, compiled or not.
   std::vector<Cursor> spellings(StringRef Name, SourceRange Range);
-  /// Where inactive `#if` branches spell `Name`, in `Range` or else anywhere in
-  /// the project's files.
+  /// Where another configuration may use `Name` in a way that the AST lacks: in
+  /// an inactive branch, or through a macro with several definitions. In
+  /// `Range`, or else anywhere in the project's files.
   std::vector<Cursor> inactiveSpellings(StringRef Name, SourceRange Range = {});
+  /// Whether another definition of a macro there may run the project's code.
+  bool hasMacroWithOtherCode(TokenRange Tokens);
+  /// The same, or there is an `#if`.
+  bool mayRunOtherCode(SourceRange Range);
 
 private:
   struct IndexedCall {
@@ -61,9 +71,14 @@ private:
 
   bool isChecked(const Decl &Declared) const;
   void index();
+  bool isCompiled(Cursor At);
+  bool isExpandedArgument(Cursor At);
+  void addMacroSpellings(StringRef Name, TokenRange Tokens,
+                         std::vector<Cursor> &Found);
 
   const bool ChecksLibraries;
   bool IsIndexed = false;
+  std::optional<UnitText> Text;
   std::vector<Decl *> Declarations;
   std::vector<const FunctionDecl *> Functions;
   std::vector<IndexedCall> Calls;

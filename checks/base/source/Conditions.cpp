@@ -68,6 +68,28 @@ void UnitText::add(const TokenizedFile &File, Cursor IncludedAt) {
       Undefined.insert(Line.subject()->Text);
 }
 
+bool UnitText::isChosenMacro(StringRef Name) const {
+  return llvm::any_of(definitions(Name), [](Cursor Macro) {
+    return Macro->InBranch && !Macro->InBranch->opening().IsIncludeGuard;
+  });
+}
+
+bool UnitText::anyToken(TokenRange Tokens,
+                        llvm::function_ref<bool(Cursor)> Holds) const {
+  llvm::StringSet<> Entered;
+  for (SmallVector<TokenRange> Pending{Tokens}; !Pending.empty();) {
+    const TokenRange Next = Pending.pop_back_val();
+    for (Cursor At = Next.begin(); At < Next.end(); ++At) {
+      if (Holds(At))
+        return true;
+      if (Definitions.contains(At->Text) && Entered.insert(At->Text).second)
+        for (const Cursor Macro : definitions(At->Text))
+          Pending.emplace_back(Macro + 1, Macro->InDirective->End);
+    }
+  }
+  return false;
+}
+
 Value Conditions::of(const Directive &Line) {
   if (Line.Name == "else" || Line.IsIncludeGuard)
     return 1;

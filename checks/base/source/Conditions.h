@@ -21,6 +21,12 @@ public:
   SmallVector<Cursor, 1> definitions(StringRef Name) const {
     return Definitions.lookup(Name);
   }
+  /// Whether the configuration chooses among its definitions, or has none.
+  bool isChosenMacro(StringRef Name) const;
+  /// Whether `Holds` for one of `Tokens`, or for a token in any definition of a
+  /// macro that they lead to.
+  bool anyToken(TokenRange Tokens,
+                llvm::function_ref<bool(Cursor)> Holds) const;
 
 private:
   friend class Conditions;

@@ -169,7 +169,10 @@ void TokenizedFile::lex() {
       Added.Text = Added.Text.drop_front().ltrim();
     Added.Offset = End - Added.Text.size();
     Added.InDirective = Open;
-    if (Open && (Open->End = end()) == Open->Hash + 2)
+    if (!Open)
+      continue;
+    Open->End = end();
+    if (Open->End == Open->Hash + 2)
       Open->Name = Added.Text;
   }
 }

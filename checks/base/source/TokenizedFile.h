@@ -43,6 +43,8 @@ public:
 
   const TokenizedFile &file() const { return *File; }
   const RawToken &operator*() const;
+  // The base's version gives a proxy, which has no members.
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
   const RawToken &operator[](std::ptrdiff_t Ahead) const {
     return *(*this + Ahead);
   }
@@ -124,6 +126,8 @@ private:
   std::ptrdiff_t Index = 0;
 };
 
+using TokenRange = llvm::iterator_range<Cursor>;
+
 struct Directive {
   /// `include`, `define` and so on.
   StringRef Name;
@@ -139,7 +143,7 @@ struct Directive {
   }
   /// The token after the name, or `End`.
   Cursor subject() const { return std::min(Hash + 2, End); }
-  auto tokens() const { return llvm::make_range(Hash, End); }
+  TokenRange tokens() const { return {Hash, End}; }
   bool spells(StringRef Word) const;
   /// What an `#include` names, without its quotes or brackets.
   StringRef includedName() const;

@@ -33,14 +33,32 @@ bool reachesReadOnlyLoad(const FunctionDecl &Function,
   return Known[&Function] = Reaches;
 }
 
+/// Whether a reference is bound to the result. Bound to the memory instead, it
+/// would follow later writes.
+bool isReferredTo(const CallExpr &Call, const FunctionBody &Body) {
+  bool IsTemporary = false;
+  const Stmt *User = Body.parent(Call);
+  for (; isa_and_nonnull<MaterializeTemporaryExpr, ParenExpr, MemberExpr,
+                         ConditionalOperator, CastExpr>(User);
+       User = Body.parent(*User)) {
+    if (isa<CastExpr>(User) && cast<CastExpr>(User)->getCastKind() != CK_NoOp)
+      return false;
+    IsTemporary |= isa<MaterializeTemporaryExpr>(User);
+  }
+  const FunctionDecl *Taker = nullptr;
+  if (const auto *Made = dyn_cast_or_null<CXXConstructExpr>(User))
+    Taker = Made->getConstructor();
+  else if (const auto *Other = dyn_cast_or_null<CallExpr>(User))
+    Taker = Other->getDirectCallee();
+  return IsTemporary && !(Taker && Taker->isTrivial());
+}
+
 /// Turns `__ldg(&p[i])` into `p[i]`, and any other into a dereference.
 void dereference(const CallExpr &Call, const FunctionBody &Body, Program &Code,
                  FixBuilder &Repair) {
   const SourceRange Name = CalleeName(Call).Name;
   const CharSourceRange Written = Code.Places.writtenRange(Name);
-  const VarDecl *Result = Body.initializedBy(Call);
-  // A reference would now follow later writes.
-  if (Written.isInvalid() || (Result && Result->getType()->isReferenceType())) {
+  if (Written.isInvalid() || isReferredTo(Call, Body)) {
     Repair.abandon();
     return;
   }

@@ -60,6 +60,12 @@ Finding describe(const Use &Found, Unit &Code) {
       Api.RemovedIn, advise(Api, Change));
   if (Change.Edits.empty())
     return Result;
+  if (isMacroSomewhere(Api, Code.text())) {
+    Result.Notes.push_back(
+        {Place::of(Code.text().definitions(Api.Name).front()),
+         "there is no fix, as it may also mean this macro"});
+    return Result;
+  }
   llvm::sort(Change.Edits);
   Result.Repair = std::make_shared<Fix>(Fix{
       std::move(Change.Edits), {}, !Change.Judgement.empty(), FixBasis::Text});

@@ -110,7 +110,7 @@ private:
         (!tokensSuffice(Found.At, Api) ||
          looksGuarded(Found.At, Api.removal(), Text, Api.Replacement)))
       return false;
-    return !isReplacedByProject(Api) &&
+    return !isReplacedByProject(Found) &&
            (Found.Means.IsMissingHere ||
             !isGuarded(Found.At, Api.removal(), Text));
   }
@@ -122,16 +122,15 @@ private:
             Code.SM.isWrittenInCommandLineFile(Macro->getDefinitionLoc()));
   }
 
-  bool isReplacedByProject(const RemovedApi &Api) const {
+  bool isReplacedByProject(const Use &Found) const {
+    const RemovedApi &Api = *Found.Means.Api;
     // A project with its own copy of a library keeps what that copy has.
     if (!Api.Scope.empty() && isProjectMacro(Api.Scope.upper() + "_VERSION"))
       return true;
     const auto Macros = Text.definitions(Api.Name);
     return Resolved.Replaced.contains(Api.Name) || Shimmed.contains(&Api) ||
            (Macros.empty() && isProjectMacro(Api.Name)) ||
-           llvm::any_of(Macros, [&](Cursor Macro) {
-             return !isGuarded(Macro, Api.removal(), Text);
-           });
+           (!Found.Means.IsMissingHere && isMacroSomewhere(Api, Text));
   }
 
   bool isOwnHeader(Cursor Name) const {
@@ -180,6 +179,12 @@ Cursor simpleBase(Cursor Field) {
                  !(Base - 1).is(tok::coloncolon)
              ? Base
              : Cursor();
+}
+
+bool isMacroSomewhere(const RemovedApi &Api, const UnitText &Text) {
+  return llvm::any_of(Text.definitions(Api.Name), [&](Cursor Macro) {
+    return !isGuarded(Macro, Api.removal(), Text);
+  });
 }
 
 std::vector<Use> findUses(Unit &Code) { return UseFinder(Code).find(); }

@@ -19,6 +19,9 @@ struct Use {
 /// In the order of the files and their tokens.
 std::vector<Use> findUses(Unit &Code);
 
+/// Whether the project defines it in some configuration of a new toolkit.
+bool isMacroSomewhere(const RemovedApi &Api, const UnitText &Text);
+
 /// The first token of `name[i]` in `name[i].field`, given the field's token.
 Cursor simpleBase(Cursor Field);
 

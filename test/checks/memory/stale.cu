@@ -146,3 +146,17 @@ __global__ void ownFunction(int *p) {
   p[0] = 1;
   p[1] = mine::__ldg(p);
 }
+
+// A reference to the memory would follow the later write, where one to the
+// load's result does not.
+__device__ float clearThenRead(float *p, const float &old) {
+  p[0] = 0;
+  return old;
+}
+__global__ void referred(float *p) {
+  p[0] = 1;
+  __syncthreads();
+  p[1] = clearThenRead(p, __ldg(&p[0]));
+  // CHECK: [[@LINE-1]]:{{.*}} warning: read-only load
+  // FIXED: p[1] = clearThenRead(p, __ldg(&p[0]));
+}

@@ -11,8 +11,9 @@
 #define __SHUFFLES(__name, __Lane)                                             \
   __SHUFFLE_INTEGERS(__name, __Lane, int)                                      \
   __SHUFFLE_INTEGERS(__name, __Lane, long)                                     \
-      __SHUFFLE_INTEGERS(__name, __Lane, long long)                            \
-          __SHUFFLE(__name, __Lane, float) __SHUFFLE(__name, __Lane, double)
+  __SHUFFLE_INTEGERS(__name, __Lane, long long)                                \
+  __SHUFFLE(__name, __Lane, float)                                             \
+  __SHUFFLE(__name, __Lane, double)
 #define __HIGH_PRODUCTS(__name, __T)                                           \
   __T(__name)(__T, __T);                                                       \
   __INTRINSIC unsigned __T(__name)(unsigned __T, __T);                         \

@@ -51,6 +51,13 @@ bool onlyConfigures(const Stmt *User) {
          Name.starts_with("cudaOccupancy");
 }
 
+/// An object belongs to the device that is current when it is asked for.
+bool changesDevice(const FunctionDecl &Callee) {
+  const StringRef Name = nameOf(Callee);
+  return Name == "cudaSetDevice" || Name == "cudaDeviceReset" ||
+         Name.starts_with("cuCtx");
+}
+
 /// The same name for every specialization of a class template.
 std::string ownerName(const FunctionDecl &Declared) {
   const auto *Class = dyn_cast<CXXRecordDecl>(Declared.getDeclContext());
@@ -67,8 +74,8 @@ bool CallCollector::isOfInterest(const FunctionDecl &Declared) const {
 }
 
 NodeId CallCollector::idOf(const FunctionDecl &Family) {
-  // One macro may declare several overloads.
-  return Family.getNameAsString() + "()@" +
+  // One macro may declare several overloads, and one file several namespaces'.
+  return Family.getQualifiedNameAsString() + "()@" +
          Out.Places.reported(Family.getLocation()).key() + ":" +
          std::to_string(Out.Places.spelled(Family.getBeginLoc()).Offset);
 }
@@ -178,19 +185,28 @@ Place CallCollector::argumentsOf(const CallExpr &Invocation) {
              : Place();
 }
 
-/// Whether one of the directives there has `Word`, or starts with it.
-bool CallCollector::hasDirective(SourceRange Range, StringRef Word) {
-  const Place Begin = Out.Places.reported(Range.getBegin());
-  const unsigned End = Out.Places.reported(Range.getEnd()).Offset;
-  return llvm::any_of(
-      Out.Places.Files.tokens(Begin.File).directives(),
-      [&](const Directive &Line) {
-        return Begin.Offset < Line.Hash->Offset && Line.Hash->Offset < End &&
-               (Line.Name.starts_with(Word) || Line.spells(Word));
-      });
+/// OpenMP's `default(none)` forbids a variable that the pragma does not list.
+bool CallCollector::mayLimitVariables(SourceRange Code) {
+  return Out.Code.text().anyToken(Out.Code.tokensOf(Code), [](Cursor At) {
+    return (At.is("default") && (At + 1).is(tok::l_paren)) ||
+           (At.is(tok::string_literal) && At->Text.starts_with("\"omp ") &&
+            At->Text.contains("default"));
+  });
 }
 
-/// Whether running `Code` could bind a texture or write one of its fields.
+/// As in `#ifndef FILTER`, `#define FILTER nearest`.
+void CallCollector::noteChosenCallee(const CallExpr &Invocation,
+                                     SourceLocation Name) {
+  const Cursor Body = Out.Places.token(Name);
+  const Directive *Line = Body->InDirective;
+  if (Out.SM.isWrittenInCommandLineFile(Out.SM.getSpellingLoc(Name)) ||
+      (Line && Body == Line->subject() + 1 && Body->InBranch &&
+       Body->InBranch->opening().spells(Line->subject()->Text)))
+    OpenCalls.push_back(&Invocation);
+}
+
+/// Whether running `Code` could bind a texture, write one of its fields, or
+/// choose another device.
 bool CallCollector::mayBind(const Stmt *Code) {
   if (!Code)
     return false;
@@ -203,7 +219,7 @@ bool CallCollector::mayBind(const Stmt *Code) {
     return mayBind(Default->getExpr());
   // Another configuration compiles other statements.
   if (isa<CompoundStmt>(Code) && isProjectCode(Code->getBeginLoc(), Out.SM) &&
-      hasDirective(Code->getSourceRange(), "if"))
+      Out.Code.mayRunOtherCode(Code->getSourceRange()))
     return true;
   if (llvm::any_of(Code->children(), [&](const Stmt *S) { return mayBind(S); }))
     return true;
@@ -219,7 +235,7 @@ bool CallCollector::mayBind(const Stmt *Code) {
     return false;
 
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
-  if (!Callee || (Method && Method->isVirtual()))
+  if (!Callee || (Method && Method->isVirtual()) || changesDevice(*Callee))
     return true;
   if (!Callee->hasBody(Callee))
     return !Callee->isTrivial() && !Callee->getBuiltinID() &&
@@ -257,6 +273,7 @@ CallCollector::describeUse(const FunctionDecl &Named, SourceLocation Name,
     return Refuse("the address of " + Quoted + ", which reads it, is taken");
   }
 
+  noteChosenCallee(*Invocation, Name);
   Found.Described.Arguments = argumentsOf(*Invocation);
   if (!Out.Places.isPlain(Name) || !Found.Described.Arguments.isValid())
     return Refuse("a macro calls " + Quoted + ", which reads it");
@@ -271,10 +288,11 @@ CallCollector::describeUse(const FunctionDecl &Named, SourceLocation Name,
   if (Around.isOnDevice())
     return Refuse("device code launches " + Quoted + ", which reads it");
   const auto MayBind = [&](const Expr *Argument) { return mayBind(Argument); };
-  if (llvm::any_of(Invocation->arguments(), MayBind))
+  const Cursor Open = Out.Places.token(Found.Described.Arguments);
+  if (llvm::any_of(Invocation->arguments(), MayBind) ||
+      Out.Code.hasMacroWithOtherCode({Open, Open.skipBrackets()}))
     return Refuse("an argument of the launch of " + Quoted + " may bind it");
-  // OpenMP's `default(none)` forbids a variable that the pragma does not list.
-  if (Caller && hasDirective({Caller->getBeginLoc(), Name}, "default"))
+  if (Caller && mayLimitVariables({Caller->getBeginLoc(), Name}))
     return Refuse("an OpenMP region may not name it at the launch of " +
                   Quoted);
   Found.Described.Scope =
@@ -326,6 +344,13 @@ void CallCollector::visitUse(const OverloadExpr &Lookup,
 void CallCollector::findRivals() {
   for (const auto &[Family, Index] : Indices) {
     Function &Found = Out.Facts.Functions[Index];
+    for (const CallExpr *Call : OpenCalls)
+      if (!Found.Obstacle && Found.IsKernel == isa<CUDAKernelCallExpr>(Call) &&
+          Found.MinArity <= Call->getNumArgs() &&
+          Call->getNumArgs() <= Found.MaxArity)
+        Found.Obstacle = {Out.Places.reported(Call->getBeginLoc()),
+                          "a build's flag may make this a call of '" +
+                              Found.Name + "', which reads it"};
     for (const FunctionDecl *Other : ByName.lookup(Family->getDeclName())) {
       const bool IsClose = ownerName(*Other) == ownerName(*Family);
       const bool HasMember =

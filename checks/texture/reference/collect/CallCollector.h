@@ -35,7 +35,8 @@ private:
   std::optional<Use> describeUse(const FunctionDecl &Named, SourceLocation Name,
                                  const Surroundings &Around);
   Place argumentsOf(const CallExpr &Invocation);
-  bool hasDirective(SourceRange Range, StringRef Word);
+  bool mayLimitVariables(SourceRange Code);
+  void noteChosenCallee(const CallExpr &Invocation, SourceLocation Name);
   bool mayBind(const Stmt *Code);
   void record(const Use &Found);
   void findRivals();
@@ -48,6 +49,8 @@ private:
   llvm::DenseSet<SourceLocation> Resolved;
   std::vector<std::pair<SourceLocation, Use>> Unresolved;
   llvm::StringSet<> RecordedCalls;
+  /// Calls whose callee a build's flag may name.
+  std::vector<const CallExpr *> OpenCalls;
 };
 
 } // namespace clang::tidy::cuda::texture

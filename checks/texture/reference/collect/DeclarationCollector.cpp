@@ -118,6 +118,16 @@ DeclarationCollector::beginOfDeclaration(const VarDecl &Variable) const {
   return Begin;
 }
 
+/// Whether a macro or a branch before the declaration may be a part of it.
+static bool mayFollowStorageClass(Cursor Begin, const UnitText &Text) {
+  Cursor Before = Begin - 1;
+  while (Before->InDirective && !Before.sharesLineWith(Begin))
+    --Before;
+  return Text.anyToken({Before, Before + 1}, [](Cursor At) {
+    return At.is("static", "extern") && !(At + 1).is(tok::string_literal);
+  });
+}
+
 void DeclarationCollector::editGlobal(const VarDecl &Variable,
                                       const NodeId &Node) {
   const SourceLocation Name = Variable.getLocation();
@@ -142,6 +152,9 @@ void DeclarationCollector::editGlobal(const VarDecl &Variable,
                  "it is declared in device memory");
   else
     Out.add(storageEdit(Out.Places.token(Begin), Node), Begin);
+  if (mayFollowStorageClass(Out.Places.token(Begin), Out.Code.text()))
+    Out.restrict(Node, Limit::SlotOnly, Name,
+                 "the configuration chooses its storage class");
   // nvcc gave each unit its own reference, even without `static`.
   if (Variable.getStorageClass() != SC_Static &&
       !Variable.isInAnonymousNamespace())

@@ -43,6 +43,17 @@ const VarDecl *namedReference(const Expr *Value) {
   return Variable && isReferenceVariable(*Variable) ? Variable : nullptr;
 }
 
+/// A branch that `if constexpr` discards instantiates no body.
+bool callsUnreadTemplate(const Stmt *User, const SourceManager &SM) {
+  const auto *Call = dyn_cast_or_null<CallExpr>(User);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  const FunctionDecl *Pattern =
+      Callee ? Callee->getTemplateInstantiationPattern() : nullptr;
+  return Pattern && Pattern->hasBody() && !Callee->hasBody() &&
+         Callee->getTemplateSpecializationKind() == TSK_ImplicitInstantiation &&
+         isProjectCode(Pattern->getLocation(), SM);
+}
+
 /// Whether it names its variable with no alias and no `using`.
 bool isDirect(const DeclRefExpr &Use, const Surroundings &Around) {
   const ValueDecl &Named = *Use.getDecl();
@@ -118,6 +129,10 @@ void UseCollector::visitUse(const VarDecl &Variable, const Expr &Use,
       Out.restrict(Node, Limit::SlotOnly, Name,
                    "an initializer that device code may run passes it on");
   }
+  if (callsUnreadTemplate(User, Out.SM))
+    Out.restrict(Node, Limit::NoRewrite, Name,
+                 "it is passed to a template that this configuration does not "
+                 "instantiate");
   // A template may deduce one type from several arguments.
   if (const auto *Invocation = dyn_cast_or_null<CallExpr>(User);
       Invocation && !isHostApiCall(Invocation) &&

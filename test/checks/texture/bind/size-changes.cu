@@ -40,3 +40,31 @@ void scoped(Job *job) { cudaMalloc(&device, job->bytes); { Reset guard{job}; } c
 void called(Job *job, const std::function<void()> &hook) { cudaMalloc(&device, job->bytes); hook(); cudaBindTexture(0, input, device); }
 void swapped(std::vector<char> *list, std::vector<char> &other) { cudaMalloc(&device, list->size()); other.swap(*list); cudaBindTexture(0, input, device); }
 void aliased(std::vector<char> &list, std::vector<char> &other) { cudaMalloc(&device, list.size()); other.clear(); cudaBindTexture(0, input, device); }
+
+// Another configuration changes the size or the pointer.
+#ifdef GHOSTS
+#define ADD_GHOSTS(pointer) pointer += 4
+#define AFTER_READ(statement) statement
+#define ALLOCATE(pointer, bytes) cudaMalloc(pointer, 2 * (bytes))
+#else
+#define ADD_GHOSTS(pointer)
+#define AFTER_READ(statement)
+#define ALLOCATE(pointer, bytes) cudaMalloc(pointer, bytes)
+#endif
+void trim(Job *job) {
+#ifdef GHOSTS
+  job->bytes -= 4;
+#endif
+}
+void moved(Job *job) { cudaMalloc(&device, job->bytes); ADD_GHOSTS(device); cudaBindTexture(0, input, device); }
+void dropped(Job *job) { cudaMalloc(&device, job->bytes); AFTER_READ(job->bytes = 1); cudaBindTexture(0, input, device); }
+void doubled(Job *job) { ALLOCATE(&device, job->bytes); cudaBindTexture(0, input, device); }
+void trimmed(Job *job) { cudaMalloc(&device, job->bytes); trim(job); cudaBindTexture(0, input, device); }
+
+#define EXTRA 64
+void redefined(Job *job) {
+  cudaMalloc(&device, job->bytes + EXTRA);
+#undef EXTRA
+#define EXTRA 0
+  cudaBindTexture(0, input, device);
+}

@@ -131,6 +131,21 @@ void inRegion(float *out) {
 }
 // WHY: 'unlisted' {{.*}} because an OpenMP region may not name it at the launch of 'parallel'
 
+texture<float> hidden;
+__global__ void parallelToo(float *out) { *out = tex1Dfetch(hidden, 0); }
+#define STRICT_REGION _Pragma("omp parallel default(none) shared(out)")
+void inMacroRegion(float *out) {
+  STRICT_REGION
+  parallelToo<<<1, 1>>>(out);
+}
+// WHY: 'hidden' {{.*}} because an OpenMP region may not name it at the launch of 'parallelToo'
+
+texture<float> perDevice;
+__global__ void onDevice(float *out) { *out = tex1Dfetch(perDevice, 0); }
+float *outputOn(int device, float *out) { cudaSetDevice(device); return out; }
+void onSecond(float *out) { onDevice<<<1, 1>>>(outputOn(1, out)); }
+// WHY: 'perDevice' {{.*}} because an argument of the launch of 'onDevice' may bind it
+
 void run(float *out) {
   withLambda<<<1, 1>>>(out);
   racing<<<1, 1>>>(prepare(out));

@@ -1,0 +1,1 @@
+o[threadIdx.x] = 2 * at(threadIdx.x);

@@ -1,0 +1,1 @@
+o[threadIdx.x] = at(threadIdx.x);

@@ -1,0 +1,162 @@
+#include "tool/fix/Relevance.h"
+#include "llvm/Support/Path.h"
+
+namespace clang::tidy::cuda::tool {
+namespace {
+
+/// The tokens around `At`, as far as the nearest that are in no directive and
+/// for which `Ends` holds. In a directive, the tokens of that.
+TokenRange extent(Cursor At, llvm::function_ref<bool(Cursor)> Ends) {
+  if (At->InDirective)
+    return At->InDirective->tokens();
+  const auto Goes = [&](Cursor To) {
+    return To && (To->InDirective || !Ends(To));
+  };
+  Cursor First = At, End = At;
+  while (Goes(First - 1))
+    --First;
+  while (Goes(End))
+    ++End;
+  return {First, End};
+}
+
+/// A function or a class counts whole.
+TokenRange declarationAround(Cursor At) {
+  return extent(At, [](Cursor End) {
+    return End.is(tok::semi, tok::r_brace) && (End + 1)->BodyDepth == 0;
+  });
+}
+
+bool definesMacroOrAlias(Cursor At) {
+  return At->InDirective ? At->InDirective->Name == "define" &&
+                               At->InDirective->subject() == At
+                         : At.isIdentifier() && At.declaresAlias();
+}
+
+} // namespace
+
+Relevance::Relevance(Project &Whole, const Revision &Edited,
+                     std::set<std::string> Headers)
+    : Whole(Whole), Edited(Edited), Headers(std::move(Headers)) {
+  addNearNames();
+}
+
+void Relevance::note(ArrayRef<const Meanings *> Parses) {
+  for (const Meanings *Parsed : Parses)
+    addChangedNames(*Parsed);
+  addIncludedNames();
+}
+
+bool Relevance::matters(Cursor First, Cursor End) const {
+  if (hasEdit(First.file().path(), (First - 1)->end(), End->Offset))
+    return true;
+  for (Cursor At = First; At < End; ++At)
+    if (ChangedNames.contains(At->Text) ||
+        (NearNames.contains(At->Text) && definesMacroOrAlias(At)) ||
+        (At.definesFunctionMacro() && isGivenChangedName(At)) ||
+        (At->InDirective && At->InDirective->Hash == At &&
+         leadsToEdit(*At->InDirective)))
+      return true;
+  return false;
+}
+
+bool Relevance::hasEdit(const std::string &File, unsigned From,
+                        unsigned To) const {
+  const ArrayRef<Edit> Edits = Edited.editsOf(File);
+  const Edit *First = llvm::partition_point(
+      Edits, [&](const Edit &One) { return One.end() < From; });
+  return First != Edits.end() && First->Where.Offset <= To;
+}
+
+void Relevance::addChangedNames(const Meanings &Parsed) {
+  for (const FileMeanings &File : Parsed.Files) {
+    // A local or a parameter may get another type with no edit of its own.
+    for (const NameMeaning &Name : File.Names)
+      if (Name.IsRemoved && Name.File && Name.Declared == Name.Offset)
+        ChangedNames.insert(
+            Whole.Files.tokens(File.Path).at(Name.Offset)->Text);
+    if (Edited.editsOf(File.Path).empty())
+      continue;
+    for (const DeclarationHead &Head : File.Heads)
+      if (hasEdit(File.Path, Head.Begin, Head.End))
+        ChangedNames.insert(Head.Name);
+    for (const Directive &Line : Whole.Files.tokens(File.Path).directives())
+      if (Line.Name == "define" &&
+          hasEdit(File.Path, Line.subject()->Offset, (Line.End - 1)->end()))
+        ChangedNames.insert(Line.subject()->Text);
+  }
+}
+
+void Relevance::addNearNames() {
+  std::vector<StringRef> Pending;
+  const auto Add = [&](TokenRange Some) {
+    for (const RawToken &Token : Some)
+      if (Token.Kind == tok::raw_identifier)
+        if (const auto [Entry, IsNew] = NearNames.insert(Token.Text); IsNew)
+          Pending.push_back(Entry->first());
+  };
+  std::set<std::string> Paths = Headers;
+  for (const auto &[Path, Text] : Edited.texts()) {
+    Paths.insert(Path);
+    const TokenizedFile &File = Whole.Files.tokens(Path);
+    Cursor Done = File.begin();
+    for (const Edit &One : Edited.editsOf(Path)) {
+      const TokenizedFile New(One.Text);
+      Add({New.begin(), New.end()});
+      if (const Cursor At = File.at(One.Where.Offset); At >= Done) {
+        const TokenRange Around = declarationAround(At);
+        Add(Around);
+        Done = Around.end();
+      }
+    }
+  }
+
+  llvm::StringMap<SmallVector<Cursor, 1>> Definitions;
+  for (const std::string &Path : Paths)
+    for (Cursor At = Whole.Files.tokens(Path).begin(); At; ++At)
+      if (definesMacroOrAlias(At))
+        Definitions[At->Text].push_back(At);
+  while (!Pending.empty()) {
+    const StringRef Name = Pending.back();
+    Pending.pop_back();
+    for (const Cursor At : Definitions.lookup(Name))
+      Add(extent(At, [](Cursor End) {
+        return End.is(tok::semi, tok::l_brace, tok::r_brace);
+      }));
+  }
+}
+
+void Relevance::addIncludedNames() {
+  std::set<std::string> Paths;
+  for (const auto &[Path, Text] : Edited.texts())
+    Paths.insert(Path);
+  for (const StringRef Name : ChangedNames.keys())
+    for (const Cursor Use : Whole.spellings(Name))
+      Paths.insert(Use.file().path());
+  for (const std::string &Path : Paths)
+    IncludedNames.insert(llvm::sys::path::filename(Path));
+
+  for (bool HasGrown = true; std::exchange(HasGrown, false);)
+    for (const std::string &Path : Headers)
+      if (llvm::any_of(Whole.Files.tokens(Path).directives(),
+                       [&](const auto &Line) { return leadsToEdit(Line); }))
+        HasGrown |=
+            IncludedNames.insert(llvm::sys::path::filename(Path)).second;
+}
+
+bool Relevance::isGivenChangedName(Cursor Macro) const {
+  return llvm::any_of(Whole.spellings(Macro->Text), [&](const Cursor Use) {
+    return !Use.definesFunctionMacro() &&
+           std::any_of(Use, (Use + 1).skipBrackets(),
+                       [&](const RawToken &Token) {
+                         return ChangedNames.contains(Token.Text);
+                       });
+  });
+}
+
+bool Relevance::leadsToEdit(const Directive &Line) const {
+  const StringRef Name = llvm::sys::path::filename(Line.includedName());
+  return !Name.empty() && IncludedNames.contains(Name);
+}
+
+} // namespace clang::tidy::cuda::tool
