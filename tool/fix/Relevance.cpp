@@ -38,12 +38,28 @@ bool definesMacroOrAlias(Cursor At) {
 Relevance::Relevance(Project &Whole, const Revision &Edited,
                      std::set<std::string> Headers)
     : Whole(Whole), Edited(Edited), Headers(std::move(Headers)) {
-  addNearNames();
+  std::set<std::string> Paths = this->Headers;
+  for (const auto &[Path, Text] : Edited.texts())
+    Paths.insert(Path);
+  for (const std::string &Path : Paths)
+    for (Cursor At = Whole.Files.tokens(Path).begin(); At; ++At)
+      if (definesMacroOrAlias(At))
+        Definitions[At->Text].push_back(At);
+
+  for (const auto &[Path, Text] : Edited.texts())
+    for (const Edit &One : Edited.editsOf(Path)) {
+      const TokenizedFile New(One.Text);
+      addNearNames({New.begin(), New.end()});
+      addDeclarationAround(Whole.Files.tokens(Path).at(One.Where.Offset));
+    }
 }
 
 void Relevance::note(ArrayRef<const Meanings *> Parses) {
   for (const Meanings *Parsed : Parses)
     addChangedNames(*Parsed);
+  for (const StringRef Name : ChangedNames.keys())
+    for (const Cursor Use : Whole.spellings(Name))
+      addDeclarationAround(Use);
   addIncludedNames();
 }
 
@@ -87,43 +103,23 @@ void Relevance::addChangedNames(const Meanings &Parsed) {
   }
 }
 
-void Relevance::addNearNames() {
-  std::vector<StringRef> Pending;
-  const auto Add = [&](TokenRange Some) {
-    for (const RawToken &Token : Some)
-      if (Token.Kind == tok::raw_identifier)
-        if (const auto [Entry, IsNew] = NearNames.insert(Token.Text); IsNew)
-          Pending.push_back(Entry->first());
-  };
-  std::set<std::string> Paths = Headers;
-  for (const auto &[Path, Text] : Edited.texts()) {
-    Paths.insert(Path);
-    const TokenizedFile &File = Whole.Files.tokens(Path);
-    Cursor Done = File.begin();
-    for (const Edit &One : Edited.editsOf(Path)) {
-      const TokenizedFile New(One.Text);
-      Add({New.begin(), New.end()});
-      if (const Cursor At = File.at(One.Where.Offset); At >= Done) {
-        const TokenRange Around = declarationAround(At);
-        Add(Around);
-        Done = Around.end();
-      }
-    }
-  }
+void Relevance::addDeclarationAround(Cursor At) {
+  if (const auto Last = LastDeclaration;
+      Last && &Last->begin().file() == &At.file() && Last->begin() <= At &&
+      At < Last->end())
+    return;
+  LastDeclaration = declarationAround(At);
+  addNearNames(*LastDeclaration);
+}
 
-  llvm::StringMap<SmallVector<Cursor, 1>> Definitions;
-  for (const std::string &Path : Paths)
-    for (Cursor At = Whole.Files.tokens(Path).begin(); At; ++At)
-      if (definesMacroOrAlias(At))
-        Definitions[At->Text].push_back(At);
-  while (!Pending.empty()) {
-    const StringRef Name = Pending.back();
-    Pending.pop_back();
-    for (const Cursor At : Definitions.lookup(Name))
-      Add(extent(At, [](Cursor End) {
-        return End.is(tok::semi, tok::l_brace, tok::r_brace);
-      }));
-  }
+void Relevance::addNearNames(TokenRange Some) {
+  for (const RawToken &Token : Some)
+    if (Token.Kind == tok::raw_identifier &&
+        NearNames.insert(Token.Text).second)
+      for (const Cursor At : Definitions.lookup(Token.Text))
+        addNearNames(extent(At, [](Cursor End) {
+          return End.is(tok::semi, tok::l_brace, tok::r_brace);
+        }));
 }
 
 void Relevance::addIncludedNames() {

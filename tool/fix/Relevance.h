@@ -22,7 +22,8 @@ public:
 private:
   bool hasEdit(const std::string &File, unsigned From, unsigned To) const;
   void addChangedNames(const Meanings &Parsed);
-  void addNearNames();
+  void addDeclarationAround(Cursor At);
+  void addNearNames(TokenRange Some);
   void addIncludedNames();
   bool isGivenChangedName(Cursor Macro) const;
   bool leadsToEdit(const Directive &Line) const;
@@ -32,8 +33,13 @@ private:
   const std::set<std::string> Headers;
   /// The edits change the declarations or macros of these.
   llvm::StringSet<> ChangedNames;
-  /// An edited declaration spells these, itself or through macros and aliases.
+  /// Of macros and aliases.
+  llvm::StringMap<SmallVector<Cursor, 1>> Definitions;
+  /// A declaration that is edited, or that uses a changed name, spells these,
+  /// itself or through macros and aliases.
   llvm::StringSet<> NearNames;
+  /// Saves reading a long function again for each use in it.
+  std::optional<TokenRange> LastDeclaration;
   /// The files that matter, and all that lead to them, without their folders.
   llvm::StringSet<> IncludedNames;
 };

@@ -131,14 +131,14 @@ void inRegion(float *out) {
 }
 // WHY: 'unlisted' {{.*}} because an OpenMP region may not name it at the launch of 'parallel'
 
-texture<float> hidden;
-__global__ void parallelToo(float *out) { *out = tex1Dfetch(hidden, 0); }
+texture<float> behindMacro;
+__global__ void parallelToo(float *out) { *out = tex1Dfetch(behindMacro, 0); }
 #define STRICT_REGION _Pragma("omp parallel default(none) shared(out)")
 void inMacroRegion(float *out) {
   STRICT_REGION
   parallelToo<<<1, 1>>>(out);
 }
-// WHY: 'hidden' {{.*}} because an OpenMP region may not name it at the launch of 'parallelToo'
+// WHY: 'behindMacro' {{.*}} because an OpenMP region may not name it at the launch of 'parallelToo'
 
 texture<float> perDevice;
 __global__ void onDevice(float *out) { *out = tex1Dfetch(perDevice, 0); }
