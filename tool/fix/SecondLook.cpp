@@ -275,7 +275,7 @@ private:
       if (!Wanted.In || readsAny(*Wanted.In->Work, revise(One)))
         Order.emplace_back(distance(*One, Wanted), Index);
     llvm::sort(Order);
-    std::vector<const Fix *> Suspects;
+    SmallVector<const Fix *> Suspects;
     for (const auto &[Distance, Index] : Order)
       Suspects.push_back(Fixes[Index]);
     if (Suspects.empty())

@@ -136,7 +136,7 @@ bool Variant::isForOldToolkit() const {
 }
 
 std::string Variant::describe() const {
-  std::vector<std::string> Flags;
+  SmallVector<std::string> Flags;
   for (const auto &[Name, Value] : Pins)
     Flags.push_back(Value ? "-D" + Name + "=" + std::to_string(*Value)
                           : "-U" + Name);

@@ -45,7 +45,7 @@ public:
 
   /// Calls `Visit` for each `Node`: a kind of declaration, statement or
   /// `TypeLoc`.
-  template <class Node, class Visitor> void on(Visitor Visit) {
+  template <class Node, class Visitor> void on(const Visitor &Visit) {
     if constexpr (std::is_base_of_v<TypeLoc, Node>)
       OnType.emplace_back([Visit](TypeLoc Type) {
         if (const auto Found = Type.getAs<Node>())
@@ -61,7 +61,7 @@ public:
 
   /// The same, for those that match.
   template <class Node, class Matcher, class Visitor>
-  void on(Matcher Wanted, Visitor Visit) {
+  void on(const Matcher &Wanted, const Visitor &Visit) {
     on<Node>([this, Wanted, Visit](const Node &Found) {
       if (!ast_matchers::match(Wanted, Found, Context).empty())
         Visit(Found);

@@ -61,6 +61,7 @@ struct NodeEdit : Edit {
   Rank Order = Rank::Text;
   Purpose Role = Purpose::Plain;
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): more fields
   CUDA_TIDY_FIELDS(Where, Length, Text, Node, Condition, Order, Role)
 };
 

@@ -87,8 +87,11 @@ private:
 
     const bool HasEquals = accept(tok::equal);
     // `= texture<float>(1)` holds its arguments in the brackets too.
-    if (HasEquals && (At + 1).is(tok::less) && (++At, !skipBrackets()))
-      return false;
+    if (HasEquals && (At + 1).is(tok::less)) {
+      ++At;
+      if (!skipBrackets())
+        return false;
+    }
     if (peek().is(tok::l_paren, tok::l_brace)) {
       Added.Arguments = At + 1;
       if (!skipBrackets())

@@ -2,7 +2,8 @@
 
 import random
 import re
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -31,7 +32,7 @@ class Idiom:
     # Traits that the case must have.
     needs: str = ""
 
-    def fits(self, traits: Set[str]) -> bool:
+    def fits(self, traits: AbstractSet[str]) -> bool:
         partners = [name for name, text in [("host", self.host), ("peer", self.peer)] if text]
         return traits >= {*self.needs.split(), *partners}
 
@@ -50,7 +51,7 @@ class Idioms:
     plain: Sequence[Idiom]
     other: Sequence[Idiom] = ()
 
-    def choose(self, rng: random.Random, traits: Set[str], daring: float) -> Idiom:
+    def choose(self, rng: random.Random, traits: AbstractSet[str], daring: float) -> Idiom:
         others = [idiom for idiom in self.other if idiom.fits(traits)]
         if others and rng.random() < daring:
             return rng.choice(others)

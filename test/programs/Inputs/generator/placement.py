@@ -1,7 +1,8 @@
 """Where a case's code goes: its files, its scope, and its build option."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 
 from .idiom import Idiom, Idioms
@@ -102,7 +103,7 @@ class Site:
                 self.add(partner.path, code)
         return idiom
 
-    def write(self, idioms: Idioms, path: str, words: Mapping[str, str], traits: Set[str]) -> Idiom:
+    def write(self, idioms: Idioms, path: str, words: Mapping[str, str], traits: AbstractSet[str]) -> Idiom:
         return self.place(idioms.choose(self.rng, traits, self.daring), path, words)
 
     def export(self, user: Source, name: str, body: Sequence[str]) -> str:
