@@ -35,12 +35,15 @@ public:
     std::vector<size_t> &Starts = StartsByFile[Where.File];
     if (Starts.empty())
       for (size_t Start = 0; Starts.empty() || Start != 0;
-           Start = Text.find('\n', Start) + 1)
+           Start = Text.find_first_of("\r\n", Start) + 1) {
+        if (Start != 0 && Text.substr(Start - 1).starts_with("\r\n"))
+          ++Start;
         Starts.push_back(Start);
+      }
     const auto Next = llvm::upper_bound(Starts, Where.Offset);
     const size_t Start = *std::prev(Next);
     return {unsigned(Next - Starts.begin()), unsigned(Where.Offset - Start + 1),
-            Text.substr(Start).split('\n').first.rtrim('\r')};
+            Text.slice(Start, Text.find_first_of("\r\n", Start))};
   }
 
 private:

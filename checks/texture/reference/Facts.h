@@ -124,7 +124,7 @@ struct Function {
   Place Where;
   bool IsKernel = false, IsTemplate = false;
   bool HasExternalLinkage = false, IsExternC = false, RunsOnHost = false;
-  unsigned MinArity = 0, MaxArity = 0, ParameterBytes = 0;
+  unsigned MinArity = 0, MaxArity = 0, ParameterCount = 0, ParameterBytes = 0;
   /// The `(` of each declaration.
   std::vector<Place> ParameterLists;
   /// The first and last token of each definition.
@@ -135,8 +135,8 @@ struct Function {
   std::optional<Note> Obstacle;
   CUDA_TIDY_FIELDS(Id, Name, QualifiedName, Where, IsKernel, IsTemplate,
                    HasExternalLinkage, IsExternC, RunsOnHost, MinArity,
-                   MaxArity, ParameterBytes, ParameterLists, Definitions, Reads,
-                   Rivals, Obstacle)
+                   MaxArity, ParameterCount, ParameterBytes, ParameterLists,
+                   Definitions, Reads, Rivals, Obstacle)
 };
 
 /// A call or launch of a `Function`.
@@ -181,6 +181,16 @@ struct TextureTaker {
   bool IsLinked = false;
 
   CUDA_TIDY_FIELDS(Name, DeclaringFile, IsDefinition, IsLinked)
+};
+
+/// A function, of any kind, that the linker sees and whose first parameter has
+/// the type of a texture object. A changed signature might become its own.
+struct ObjectTaker {
+  std::string QualifiedName;
+  unsigned ParameterCount = 0;
+  Place Where;
+
+  CUDA_TIDY_FIELDS(QualifiedName, ParameterCount, Where)
 };
 
 /// A place that needs the runtime though no edit there says so.
@@ -236,6 +246,7 @@ struct UnitFacts {
   std::vector<MergedFunction> MergedFunctions;
 
   std::vector<TextureTaker> TextureTakers;
+  std::vector<ObjectTaker> ObjectTakers;
   std::vector<Mention> DriverCalls;
   /// Strings that a macro made from a name.
   std::vector<Mention> StringifiedNames;
@@ -246,7 +257,8 @@ struct UnitFacts {
   }
   CUDA_TIDY_FIELDS(MainFile, IsRelocatable, HasMain, MergedFunctions,
                    HasOwnTemplates, ConstantBytes, Files, Parts, Functions,
-                   Calls, TextureTakers, DriverCalls, StringifiedNames)
+                   Calls, TextureTakers, ObjectTakers, DriverCalls,
+                   StringifiedNames)
 };
 
 /// Stands for all that a unit does to textures through pointers, references

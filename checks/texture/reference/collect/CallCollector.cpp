@@ -99,6 +99,7 @@ Function &CallCollector::functionOf(const FunctionDecl &Declared) {
   Added.RunsOnHost = Family.hasAttr<CUDAHostAttr>();
   Added.MinArity = Family.getMostRecentDecl()->getMinRequiredArguments();
   Added.MaxArity = maxArity(Family);
+  Added.ParameterCount = Family.getNumParams();
 
   const auto *Method = dyn_cast<CXXMethodDecl>(&Family);
   if (Method && Method->getParent()->isLambda())

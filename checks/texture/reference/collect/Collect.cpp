@@ -172,6 +172,21 @@ private:
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
       for (const CXXCtorInitializer *Initializer : Constructor->inits())
         Out.see(Initializer->getMemberLocation());
+    noteTextureTaker(Function);
+    noteObjectTaker(Function);
+  }
+
+  void noteObjectTaker(const FunctionDecl &Function) {
+    if (!Function.param_empty() &&
+        Function.getParamDecl(0)->getType()->isSpecificBuiltinType(
+            BuiltinType::ULongLong) &&
+        Function.isExternallyVisible() && !Function.isTemplateInstantiation())
+      Out.Facts.ObjectTakers.push_back(
+          {Function.getQualifiedNameAsString(), Function.getNumParams(),
+           Out.Places.reported(Function.getLocation())});
+  }
+
+  void noteTextureTaker(const FunctionDecl &Function) {
     const bool TakesTexture =
         refersToLegacyClass(Function.getReturnType()) ||
         llvm::any_of(Function.parameters(), [](const ParmVarDecl *Parameter) {

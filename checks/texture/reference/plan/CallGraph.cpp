@@ -14,10 +14,6 @@ CallGraph::CallGraph(ProjectFacts &Sources) {
   for (const UnitFacts &Facts : Sources.Units)
     add(Facts);
 
-  for (const auto &[Id, Node] : Functions)
-    if (Node.Merged.HasExternalLinkage)
-      ByName[Node.Merged.QualifiedName].push_back(&Node.Merged);
-
   for (const UnitFacts &Facts : Sources.Units) {
     const auto NoteUse = [&](const NodeId &Id, const Place &Where) {
       const GraphFunction &Used = Functions.at(Id);
@@ -58,6 +54,8 @@ void CallGraph::add(const UnitFacts &Facts) {
   }
   for (const Call &Invocation : Facts.Calls)
     Functions.at(Invocation.Callee).Calls.push_back({&Invocation, &Facts});
+  for (const ObjectTaker &Taker : Facts.ObjectTakers)
+    ObjectTakers[Taker.QualifiedName].push_back(&Taker);
 }
 
 TextureNeeds CallGraph::needs(const llvm::StringMap<size_t> &Textures) const {
@@ -103,10 +101,16 @@ const Place *CallGraph::findForeignUse(const Function &Defined) const {
   return Found == ForeignUses.end() ? nullptr : &Found->second;
 }
 
-ArrayRef<const Function *>
-CallGraph::namesakesOf(const Function &Defined) const {
-  const auto Found = ByName.find(Defined.QualifiedName);
-  return Found == ByName.end() ? ArrayRef<const Function *>() : Found->second;
+const Place *CallGraph::findTwin(const Function &Changed, size_t Added) const {
+  // nvcc gives even a device function a symbol on the host.
+  if (!Changed.HasExternalLinkage)
+    return nullptr;
+  // One that takes fewer may gain parameters too.
+  for (const ObjectTaker *Other : ObjectTakers.lookup(Changed.QualifiedName))
+    if (Other->ParameterCount > Changed.ParameterCount &&
+        Other->ParameterCount <= Changed.ParameterCount + Added)
+      return &Other->Where;
+  return nullptr;
 }
 
 bool aritiesOverlap(const Function &First, size_t AddedToFirst,

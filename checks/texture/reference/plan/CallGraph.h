@@ -39,15 +39,16 @@ public:
   /// A use of a function of that name in a unit that does not define it.
   const Place *findForeignUse(const Function &Defined) const;
 
-  /// The functions of that name with external linkage, in all units.
-  ArrayRef<const Function *> namesakesOf(const Function &Defined) const;
+  /// A function of any unit that the linker might take for `Changed`, once that
+  /// has `Added` more parameters.
+  const Place *findTwin(const Function &Changed, size_t Added) const;
 
 private:
   void add(const UnitFacts &Facts);
 
   std::map<NodeId, GraphFunction> Functions;
   llvm::StringMap<Place> ForeignUses;
-  llvm::StringMap<SmallVector<const Function *, 1>> ByName;
+  llvm::StringMap<SmallVector<const ObjectTaker *, 1>> ObjectTakers;
 };
 
 /// Whether one call could suit both arities, once parameters are added.

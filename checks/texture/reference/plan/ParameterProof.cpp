@@ -117,12 +117,9 @@ private:
                         ? ", which reads it, is overloaded"
                         : ", which reads it, has a namesake in another scope")};
     }
-    // The linker would take the two for one.
-    for (const Function *Other : Graph.namesakesOf(Changed))
-      if (isExported(Node) && !Needs.count(Other->Id) &&
-          Other->MaxArity == Changed.MaxArity + Added)
-        return Note{Other->Where, Name + ", which reads it, could get the "
-                                         "signature of a namesake"};
+    if (const Place *Twin = Graph.findTwin(Changed, Added))
+      return Note{*Twin, Name + ", which reads it, could get the "
+                                "signature of a namesake"};
     if (std::optional<Note> Why = findUnseenCaller(Node))
       return Why;
     return findHiddenSpelling(Node);

@@ -1,0 +1,2 @@
+float halved(unsigned long long whole, int) { return whole / 2; }
+float onHost() { return halved(10, 0); }
