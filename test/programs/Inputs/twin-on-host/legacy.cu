@@ -1,4 +1,7 @@
-texture<float> first, second, third, fourth;
+texture<float> first;
+texture<float> second;
+texture<float> third;
+texture<float> fourth;
 __device__ float halved(int i) { return tex1Dfetch(first, i) / 2; }
 __device__ float twice(int i) { return tex1Dfetch(second, i) * 2; }
 __device__ float negated(int i) { return -tex1Dfetch(fourth, i); }
