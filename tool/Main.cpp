@@ -11,6 +11,7 @@
 #include "tool/report/Summary.h"
 #include "tool/report/TextReport.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include <csignal>
 
 using namespace clang::tidy::cuda;
@@ -102,9 +103,19 @@ llvm::Expected<ExitCode> fix(Survey First, Surveyor &Reader,
 /// First deals with what a run that was killed has left.
 llvm::Expected<Selection> select(const Options &Opts) {
   llvm::Expected<Selection> Selected = selectSources(Opts);
-  if (!Selected || Selected->Around.journals().empty())
+  if (!Selected)
     return Selected;
-  for (const std::string &Path : Selected->Around.journals()) {
+  const auto IsOwn = [&](llvm::StringRef File) {
+    return Selected->Around.whyNotOwned(File).empty();
+  };
+  // A build folder may hold another project, with a journal of its own.
+  const auto Journals = llvm::filter_to_vector(
+      Selected->Around.journals(), [&](const std::string &Path) {
+        return IsOwn(Path) || llvm::any_of(Journal::filesOf(Path), IsOwn);
+      });
+  if (Journals.empty())
+    return Selected;
+  for (const std::string &Path : Journals) {
     llvm::Expected<bool> IsFinished = Journal::recover(Path);
     if (!IsFinished)
       return IsFinished.takeError();

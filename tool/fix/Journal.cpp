@@ -57,6 +57,19 @@ std::error_code Journal::begin(StringRef Folder, ArrayRef<std::string> Paths) {
   return append(Listing);
 }
 
+static std::vector<std::string> listedFiles(StringRef Listing, StringRef Path) {
+  std::vector<std::string> Files;
+  for (const StringRef Name : llvm::split(Listing, '\0'))
+    if (!Name.empty())
+      Files.push_back(realPath(Name, path::parent_path(Path)));
+  return Files;
+}
+
+std::vector<std::string> Journal::filesOf(const std::string &Path) {
+  const auto Bytes = llvm::MemoryBuffer::getFile(Path);
+  return listedFiles(Bytes ? (*Bytes)->getBuffer() : "", Path);
+}
+
 llvm::Expected<bool> Journal::recover(const std::string &Path) {
   Journal Found;
   const auto Refuse = [&](const Twine &Why) {
@@ -80,9 +93,8 @@ llvm::Expected<bool> Journal::recover(const std::string &Path) {
 
   Found.Path = Path;
   const StringRef Listing = (*Bytes)->getBuffer();
-  for (const StringRef Name : llvm::split(Listing, '\0'))
-    if (!Name.empty())
-      Found.add(realPath(Name, path::parent_path(Path)));
+  for (const std::string &File : listedFiles(Listing, Path))
+    Found.add(File);
   if (!Listing.ends_with(StringRef("\0\0", 2)))
     return false;
   FileStore Files;

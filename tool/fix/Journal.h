@@ -26,6 +26,8 @@ public:
   /// finished and not undone.
   std::error_code commit() { return append(llvm::StringRef("\0", 1)); }
 
+  /// The files that the journal at `Path` is about.
+  static std::vector<std::string> filesOf(const std::string &Path);
   /// Deals with the journal of a run that has ended. Returns whether that
   /// run's change is now made; if not, none of it is.
   static llvm::Expected<bool> recover(const std::string &Path);
