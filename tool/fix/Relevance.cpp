@@ -39,8 +39,10 @@ Relevance::Relevance(Project &Whole, const Revision &Edited,
                      std::set<std::string> Headers)
     : Whole(Whole), Edited(Edited), Headers(std::move(Headers)) {
   std::set<std::string> Paths = this->Headers;
-  for (const auto &[Path, Text] : Edited.texts())
+  for (const auto &[Path, Text] : Edited.texts()) {
     Paths.insert(Path);
+    IncludedNames.insert(llvm::sys::path::filename(Path));
+  }
   for (const std::string &Path : Paths)
     for (Cursor At = Whole.Files.tokens(Path).begin(); At; ++At)
       if (definesMacroOrAlias(At))
@@ -58,9 +60,11 @@ void Relevance::note(ArrayRef<const Meanings *> Parses) {
   for (const Meanings *Parsed : Parses)
     addChangedNames(*Parsed);
   for (const StringRef Name : ChangedNames.keys())
-    for (const Cursor Use : Whole.spellings(Name))
+    for (const Cursor Use : Whole.spellings(Name)) {
       addDeclarationAround(Use);
-  addIncludedNames();
+      IncludedNames.insert(llvm::sys::path::filename(Use.file().path()));
+    }
+  addIncluders();
 }
 
 bool Relevance::matters(Cursor First, Cursor End) const {
@@ -122,16 +126,7 @@ void Relevance::addNearNames(TokenRange Some) {
         }));
 }
 
-void Relevance::addIncludedNames() {
-  std::set<std::string> Paths;
-  for (const auto &[Path, Text] : Edited.texts())
-    Paths.insert(Path);
-  for (const StringRef Name : ChangedNames.keys())
-    for (const Cursor Use : Whole.spellings(Name))
-      Paths.insert(Use.file().path());
-  for (const std::string &Path : Paths)
-    IncludedNames.insert(llvm::sys::path::filename(Path));
-
+void Relevance::addIncluders() {
   for (bool HasGrown = true; std::exchange(HasGrown, false);)
     for (const std::string &Path : Headers)
       if (llvm::any_of(Whole.Files.tokens(Path).directives(),

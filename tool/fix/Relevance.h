@@ -24,7 +24,7 @@ private:
   void addChangedNames(const Meanings &Parsed);
   void addDeclarationAround(Cursor At);
   void addNearNames(TokenRange Some);
-  void addIncludedNames();
+  void addIncluders();
   bool isGivenChangedName(Cursor Macro) const;
   bool leadsToEdit(const Directive &Line) const;
 

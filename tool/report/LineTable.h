@@ -2,6 +2,7 @@
 
 #include "checks/base/edit/Finding.h"
 #include "checks/base/source/FileStore.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/Support/ConvertUTF.h"
 
 namespace clang::tidy::cuda::tool {
@@ -32,15 +33,10 @@ public:
 
   Position find(const Place &Where) {
     const llvm::StringRef Text = Files.text(Where.File);
-    std::vector<size_t> &Starts = StartsByFile[Where.File];
-    if (Starts.empty())
-      for (size_t Start = 0; Starts.empty() || Start != 0;
-           Start = Text.find_first_of("\r\n", Start) + 1) {
-        if (Start != 0 && Text.substr(Start - 1).starts_with("\r\n"))
-          ++Start;
-        Starts.push_back(Start);
-      }
-    const auto Next = llvm::upper_bound(Starts, Where.Offset);
+    SrcMgr::LineOffsetMapping &Starts = StartsByFile[Where.File];
+    if (!Starts)
+      Starts = SrcMgr::LineOffsetMapping::get({Text, Where.File}, Storage);
+    const unsigned *Next = llvm::upper_bound(Starts, Where.Offset);
     const size_t Start = *std::prev(Next);
     return {unsigned(Next - Starts.begin()), unsigned(Where.Offset - Start + 1),
             Text.slice(Start, Text.find_first_of("\r\n", Start))};
@@ -48,7 +44,8 @@ public:
 
 private:
   FileStore &Files;
-  llvm::StringMap<std::vector<size_t>> StartsByFile;
+  llvm::BumpPtrAllocator Storage;
+  llvm::StringMap<SrcMgr::LineOffsetMapping> StartsByFile;
 };
 
 } // namespace clang::tidy::cuda::tool
