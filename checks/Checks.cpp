@@ -4,16 +4,19 @@
 
 namespace clang::tidy::cuda {
 
-CheckFactory createBindTextureSize, createConstUnsafeLoad, createDroppedStream,
-    createNonDeducible, createRemovedApi, createTextureOffset,
-    createTextureReference, createUnvectorizedLoad;
+CheckFactory createBindTextureSize, createBuildFlags, createConstUnsafeLoad,
+    createDroppedStream, createKernelLinkage, createNonDeducible,
+    createRemovedApi, createTextureOffset, createTextureReference,
+    createUnvectorizedLoad;
 
 ArrayRef<CheckEntry> allChecks() {
   constexpr CheckGroup Port = CheckGroup::Port, Bugs = CheckGroup::Bugs;
   static constexpr CheckEntry List[] = {
       {"cuda-bind-texture-size", Bugs, createBindTextureSize},
+      {"cuda-build-flags", Port, createBuildFlags},
       {"cuda-const-unsafe-load", Bugs, createConstUnsafeLoad},
       {"cuda-dropped-stream", Bugs, createDroppedStream},
+      {"cuda-kernel-linkage", Port, createKernelLinkage},
       {"cuda-non-deducible-template-parameter", Bugs, createNonDeducible},
       {"cuda-removed-api", Port, createRemovedApi},
       {"cuda-texture-offset", Bugs, createTextureOffset},

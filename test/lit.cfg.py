@@ -59,6 +59,8 @@ for major, version, flags in [("11", "11.8", "-ccbin g++-11"), ("12", "12.4", ""
 
 if config.has_gtest:
     config.available_features.add("gtest")
+if shutil.which("autoconf"):
+    config.available_features.add("autoconf")
 if has_gpu():
     config.available_features.add("gpu")
 

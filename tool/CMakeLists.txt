@@ -5,9 +5,9 @@ target_link_libraries(cuda_tidy_input PUBLIC clang_headers)
 use_clang_pch(cuda_tidy_input)
 add_subdirectory(clangd)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS engine/*.cpp fix/*.cpp report/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS build/*.cpp engine/*.cpp fix/*.cpp report/*.cpp)
 embed_folder(${CMAKE_CURRENT_BINARY_DIR}/CheckPages.inc ${PROJECT_SOURCE_DIR}/docs/checks)
-add_executable(cuda-tidy Main.cpp ${sources} ${CMAKE_CURRENT_BINARY_DIR}/CheckPages.inc)
+add_executable(cuda-tidy Examine.cpp Main.cpp ${sources} ${CMAKE_CURRENT_BINARY_DIR}/CheckPages.inc)
 use_clang_pch(cuda-tidy)
 set_source_files_properties(report/CheckPages.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})

@@ -25,7 +25,9 @@ Parse Analyser::parseOf(const Job &Work, Side Seen, const Texts &Edited) {
   const ClangTidyOptions Settings = Configured.optionsFor(Work.File);
   const ClangTidyOptions::ArgList None;
   Parse Task{Work, Seen, Settings.ExtraArgsBefore.value_or(None),
-             Settings.ExtraArgs.value_or(None), Opts.makesFixes()};
+             Settings.ExtraArgs.value_or(None),
+             Opts.makesFixes() || Opts.FixesErrors};
+  Task.GoesPastErrors = Opts.FixesErrors;
   for (const auto &Text : Edited)
     if (Work.mayRead(Text.first))
       Task.Replaced.insert(Text);
@@ -41,14 +43,17 @@ std::vector<Analysis> Analyser::analyseJobs(ArrayRef<Job> Jobs,
   std::vector<size_t> Halves;
   for (const auto &[Task, Done] : llvm::zip(Tasks, analyse(Tasks))) {
     if (Task.Work.Kind == SourceKind::Cuda && Done->SidesMayDiffer &&
-        !Done->Error) {
+        (!Done->Error || !Done->Units.empty())) {
       HostTasks.emplace_back(Task).Seen = Side::Host;
       Halves.push_back(Both.size());
     }
     Both.push_back({Done->Error, Done->Units});
   }
   for (const auto &[Index, Host] : llvm::zip(Halves, analyse(HostTasks))) {
-    Both[Index].Error = Host->Error;
+    if (!Both[Index].Error)
+      Both[Index].Error = Host->Error;
+    if (Host->Units.empty())
+      Both[Index].Units.clear();
     llvm::append_range(Both[Index].Units, Host->Units);
   }
   return Both;
@@ -81,6 +86,9 @@ std::string Analyser::keyOf(const Parse &Task) {
   Parts.push_back(Task.Work.Folder);
   Parts.push_back(configurationAsText(Configured.optionsFor(Task.Work.File)));
   Parts.emplace_back(Opts.UsesPreambles ? "shared" : "plain");
+  Parts.emplace_back(Task.GoesPastErrors ? "past errors" : "");
+  for (const auto &[Spelling, Meant] : Task.Work.Respellings)
+    Parts.insert(Parts.end(), {Spelling, Meant});
   for (const auto &[Path, Text] : Task.Replaced)
     Parts.insert(Parts.end(), {Path, *Text});
   return cacheKey(Parts);

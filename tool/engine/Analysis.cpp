@@ -4,6 +4,7 @@
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Tooling/Tooling.h"
 
 namespace clang::tidy::cuda::tool {
@@ -11,18 +12,20 @@ namespace {
 
 class CheckRunner : public ASTConsumer {
 public:
-  CheckRunner(Preprocessor &PP, const ClangTidyOptions &Settings,
-              Analysis &Result)
-      : PP(PP), Notes(takeNotes(PP)), Settings(Settings), Result(Result) {}
+  CheckRunner(Preprocessor &PP, const Parse &Task,
+              const ClangTidyOptions &Settings, Analysis &Result)
+      : PP(PP), Notes(takeNotes(PP)), Task(Task), Settings(Settings),
+        Result(Result) {}
 
   void HandleTranslationUnit(ASTContext &Context) override {
     const bool HasErrors = PP.getDiagnostics().hasErrorOccurred();
     if (HasErrors && !Result.Meant)
       return;
     Unit Code(Context, PP, *Notes, Settings);
-    if (!HasErrors)
-      for (const CheckEntry *Entry : enabledChecks(Settings))
-        Code.run(*Entry->create(Settings));
+    for (const CheckEntry *Entry : enabledChecks(Settings))
+      if (const std::unique_ptr<Check> One = Entry->create(Settings);
+          !HasErrors || (Task.GoesPastErrors && One->toleratesErrors()))
+        Code.run(*One);
     if (Result.Meant)
       Result.Meant = recordMeanings(Code);
     for (const ParsedFile &File : Code.Record.Files)
@@ -36,15 +39,16 @@ public:
 private:
   Preprocessor &PP;
   std::shared_ptr<ParseNotes> Notes;
+  const Parse &Task;
   const ClangTidyOptions &Settings;
   Analysis &Result;
 };
 
 class CheckAction : public ASTFrontendAction {
 public:
-  CheckAction(const ClangTidyOptions &Settings, const Preamble *Shared,
-              Outcome &Out)
-      : Settings(Settings), Shared(Shared), Out(Out) {}
+  CheckAction(const Parse &Task, const ClangTidyOptions &Settings,
+              const Preamble *Shared, Outcome &Out)
+      : Task(Task), Settings(Settings), Shared(Shared), Out(Out) {}
 
 private:
   bool BeginInvocation(CompilerInstance &Compiler) override {
@@ -59,13 +63,17 @@ private:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
+    for (const auto &[Spelling, Meant] : Task.Work.Respellings)
+      Compiler.getPreprocessor().getHeaderSearchInfo().AddIncludeAlias(Spelling,
+                                                                       Meant);
     auto Runner = std::make_unique<CheckRunner>(Compiler.getPreprocessor(),
-                                                Settings, Out.Found);
+                                                Task, Settings, Out.Found);
     if (!Shared)
       return Runner;
     return adaptToPreamble(std::move(Runner), *Shared, Compiler, Out.Mismatch);
   }
 
+  const Parse &Task;
   const ClangTidyOptions &Settings;
   const Preamble *Shared;
   Outcome &Out;
@@ -127,8 +135,8 @@ Outcome runChecks(const Parse &Task, const Preamble *Shared,
   const auto Files = llvm::makeIntrusiveRefCnt<FileManager>(
       FileSystemOptions(), Shared ? Shared->mountOver(Disk) : Disk);
   tooling::ToolInvocation Run(
-      Task.arguments(), std::make_unique<CheckAction>(Settings, Shared, Out),
-      Files.get());
+      Task.arguments(),
+      std::make_unique<CheckAction>(Task, Settings, Shared, Out), Files.get());
   ErrorKeeper Errors;
   Run.setDiagnosticConsumer(&Errors);
   const bool HasRun = Run.run();
@@ -137,7 +145,8 @@ Outcome runChecks(const Parse &Task, const Preamble *Shared,
     return Out;
   Out.Found.Error =
       Errors.First.value_or(Note{{}, "clang could not start on it"});
-  Out.Found.Units.clear();
+  if (!Task.GoesPastErrors)
+    Out.Found.Units.clear();
   if (Out.Found.Meant && Out.Found.Meant->Files.empty())
     Out.Found.Meant.reset();
   if (Out.Found.Meant)

@@ -10,7 +10,8 @@
 namespace clang::tidy::cuda::tool {
 
 struct Analysis {
-  /// The first error, if the file does not parse. There are then no units.
+  /// The first error, if the file does not parse. There are then no units,
+  /// unless the parse was to go past errors.
   std::optional<Note> Error;
   /// One for each side that was parsed.
   std::vector<UnitRecord> Units = {};

@@ -18,6 +18,8 @@ struct Parse {
   bool IsThorough = false;
   /// What it reads in place of these files.
   Texts Replaced = {};
+  /// The checks that can bear errors run in spite of them.
+  bool GoesPastErrors = false;
 
   std::vector<std::string> arguments() const {
     std::vector<std::string> All = clangArguments(Work);

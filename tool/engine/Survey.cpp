@@ -5,6 +5,10 @@
 
 namespace clang::tidy::cuda::tool {
 
+static bool isBuildFile(StringRef Path, Project &Whole) {
+  return roleOf(Path) == FileRole::Other && Whole.build().has(Path);
+}
+
 /// The first shard also has what never became a job.
 static void keepOnlyShard(const Shard &Own, bool IsFirst,
                           const Selection &Selected, Survey &Found) {
@@ -21,7 +25,9 @@ static void keepOnlyShard(const Shard &Own, bool IsFirst,
     return !Sources.count(One.File);
   });
   llvm::erase_if(Found.Findings, [&](const Finding &One) {
-    return !Own.Reported.count(One.Where.File);
+    return isBuildFile(One.Where.File, *Found.Whole)
+               ? !IsFirst
+               : !Own.Reported.count(One.Where.File);
   });
 }
 
@@ -91,9 +97,24 @@ llvm::Error Surveyor::add(MutableArrayRef<Job> Analysed,
   for (const Failure &One : Selected.Failures)
     if (Failed.insert(One.File).second)
       Found.Unparsed.push_back({One.File, {{}, One.Message}});
+  const auto IsUnused = [&](const Job &Work) {
+    const auto NeedsPort = [&](const std::string &File) {
+      return usesRemovedName(TokenizedFile(Found.Files->text(File)));
+    };
+    return !Opts.BuildCommand.empty() && Opts.Ports && !Work.IsListed &&
+           !NeedsPort(Work.File) &&
+           llvm::none_of(Work.ProjectHeaders, NeedsPort);
+  };
   for (const auto &[Work, Done] : llvm::zip(Analysed, Results))
-    if (Done.Error && Failed.insert(Work.File).second)
-      Found.Unparsed.push_back({Work.File, *Done.Error});
+    if (Done.Error && Done.Units.empty() && Failed.insert(Work.File).second)
+      Found.Unparsed.push_back(
+          {Work.File, *Done.Error,
+           IsUnused(Work) ? UnparsedFile::Unused : UnparsedFile::LeftAlone});
+  NameSet Named = Failed;
+  for (const auto &[Work, Done] : llvm::zip(Analysed, Results))
+    if (Done.Error && Named.insert(Work.File).second)
+      Found.Unparsed.push_back(
+          {Work.File, *Done.Error, UnparsedFile::Unchecked});
   Input.FailedFiles.assign(Failed.begin(), Failed.end());
 
   llvm::StringMap<uint64_t> Hashes;
@@ -139,24 +160,49 @@ void Surveyor::describeProject(ProjectInput &Input, const Survey &Found) {
   Input.Debug = Opts.PrintsFacts ? &llvm::errs() : nullptr;
   Input.SkipsProofs = Opts.SkipsProofs;
   Input.Jobs = JobsByCheck;
+  Input.BuildFiles = Selected.BuildFiles;
+  Input.Binaries = Selected.Binaries;
+  Input.ToolkitVersion = Selected.ToolkitVersion;
 }
 
 void Surveyor::decide(Survey &Found) {
   Found.Findings.clear();
   for (const CheckEntry &Entry : allChecks())
-    if (const auto Own = JobsByCheck.lookup(Entry.Name); !Own.empty())
-      llvm::move(Found.Whole->decide(
-                     *Entry.create(Configured.optionsFor(Own.front()->File))),
-                 std::back_inserter(Found.Findings));
+    // Build files may be all that was named.
+    if (const auto Own = JobsByCheck.lookup(Entry.Name);
+        !Own.empty() || (Selected.Jobs.empty() && !Selected.BuildFiles.empty()))
+      llvm::move(
+          Found.Whole->decide(*Entry.create(Configured.optionsFor(
+              Own.empty() ? Selected.BuildFiles.front() : Own.front()->File))),
+          std::back_inserter(Found.Findings));
+  dropUnwanted(Found);
   dropUneditable(Found);
   llvm::sort(Found.Findings);
+}
+
+void Surveyor::dropUnwanted(Survey &Found) {
+  llvm::erase_if(Found.Findings, [&](const Finding &One) {
+    if (!isBuildFile(One.Where.File, *Found.Whole))
+      return false;
+    Explained.insert(One.Causes.begin(), One.Causes.end());
+    return Found.Whole->Comments.silence(One.Check, One.Where) ||
+           !llvm::is_contained(
+               enabledChecks(Configured.optionsFor(One.Where.File)),
+               &findCheck(One.Check));
+  });
+  llvm::erase_if(Found.Findings, [&](const Finding &One) {
+    return !One.Symptom.empty() &&
+           (Selected.IsDatabaseStale || Explained.count(One.Symptom));
+  });
 }
 
 void Surveyor::dropUneditable(Survey &Found) const {
   const ProjectInput &Input = Found.Whole->Input;
   std::map<std::string, bool> NeedsPort;
   llvm::erase_if(Found.Findings, [&](const Finding &One) {
-    if (Input.IsEditable(One.Where.File))
+    if (isBuildFile(One.Where.File, *Found.Whole)
+            ? Selected.Around.owns(One.Where.File)
+            : Input.IsEditable(One.Where.File))
       return false;
     NeedsPort[One.Where.File] |= findCheck(One.Check).Group == CheckGroup::Port;
     return true;

@@ -10,6 +10,13 @@ namespace clang::tidy::cuda::tool {
 struct UnparsedFile {
   std::string File;
   Note FirstError;
+  enum {
+    LeftAlone,
+    /// With `--fix-errors`, what the errors cannot affect is still found.
+    Unchecked,
+    /// The build does not compile it, and it spells nothing that was removed.
+    Unused,
+  } State = LeftAlone;
 };
 
 /// Of one state of the project's text.
@@ -50,11 +57,14 @@ private:
                   ProjectInput &Input, Survey &Found);
   void describeProject(ProjectInput &Input, const Survey &Found);
   void dropUneditable(Survey &Found) const;
+  void dropUnwanted(Survey &Found);
 
   const Options &Opts;
   std::vector<Job> Jobs;
   llvm::StringMap<std::vector<const Job *>> JobsByCheck;
   NameSet MainFiles;
+  /// The flags for which a finding has been made in a build file.
+  NameSet Explained;
   bool HasBegun = false;
 };
 

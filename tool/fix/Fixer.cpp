@@ -51,13 +51,21 @@ public:
   }
 
 private:
+  bool isWanted(const Finding &One) const {
+    if (!One.Repair ||
+        (Opts.Ports && findCheck(One.Check).Group != CheckGroup::Port))
+      return false;
+    return !One.Repair->IsUnsafe || Opts.UnsafeFixes ||
+           (Opts.Ports && !One.Repair->IsOptional);
+  }
+
   /// Marks the findings that it takes.
   std::vector<const Fix *> choose(ChangeSet &Chosen) {
     llvm::SetVector<const Fix *> Fixes;
     // The large fixes go first, as the small ones are easier to make later.
     for (const bool IsLarge : {true, false})
       for (Finding &One : Result.Left.Findings)
-        if (One.Repair && (!One.Repair->IsUnsafe || Opts.UnsafeFixes) &&
+        if (isWanted(One) &&
             IsLarge == (One.Repair->Basis >= FixBasis::WholeSource)) {
           One.IsFixed = Chosen.add(*One.Repair);
           if (One.IsFixed)

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "checks/base/cuda/Job.h"
 #include "checks/base/edit/ChangeSet.h"
+#include "tool/input/Selection.h"
 
 namespace clang::tidy::cuda::tool {
 
-/// Whether the changes include the runtime, or the jobs do already.
-bool needsRuntime(ArrayRef<FileChange> Changes, ArrayRef<Job> Jobs);
-
-/// Adds a copy of the runtime as `Folder/cufetch`, and points the includes that
-/// `Changes` add at it by relative paths.
-llvm::Error vendorRuntime(llvm::StringRef Folder, FileStore &Files,
-                          std::vector<FileChange> &Changes);
+/// If the run is to copy the runtime and something includes it: adds the copy
+/// to `Changes`, and points their includes at it by relative paths. Returns its
+/// folder, which is named `cufetch`, or else nothing.
+llvm::Expected<std::string> vendorRuntime(const Selection &Selected,
+                                          ArrayRef<Job> Jobs,
+                                          const Options &Opts,
+                                          std::vector<FileChange> &Changes);
 
 } // namespace clang::tidy::cuda::tool

@@ -73,6 +73,28 @@ ClangTidyOptions readFile(llvm::MemoryBufferRef File,
   return *Read;
 }
 
+/// A check that is named is on whatever the configuration says. One of a named
+/// group stays as it is, and all others are off.
+std::string globsFor(ArrayRef<std::string> Only,
+                     std::vector<std::string> &Problems) {
+  llvm::StringSet<> Known{"port", "bugs"};
+  std::string Globs;
+  for (const CheckEntry &Entry : allChecks()) {
+    Known.insert(Entry.Name);
+    if (llvm::is_contained(Only, Entry.Name))
+      Globs += ("," + Entry.Name).str();
+    else if (!llvm::is_contained(
+                 Only, Entry.Group == CheckGroup::Port ? "port" : "bugs"))
+      Globs += (",-" + Entry.Name).str();
+  }
+  for (const std::string &Name : Only)
+    if (!Known.contains(Name))
+      Problems.push_back("--only: '" + Name +
+                         "' is not 'port', 'bugs' or a check; "
+                         "see 'cuda-tidy --list-checks'");
+  return Globs;
+}
+
 class OptionsProvider : public FileOptionsProvider {
 public:
   OptionsProvider(const ClangTidyOptions &Defaults,
@@ -94,6 +116,8 @@ Configuration::Configuration(const Options &Opts) {
   Overrides.Checks = Opts.Checks;
   if (const std::string Mistake = findMistake(Overrides); !Mistake.empty())
     Problems.push_back("--checks: " + Mistake);
+  if (!Opts.Only.empty())
+    *Overrides.Checks += globsFor(Opts.Only, Problems);
   Provider = std::make_unique<OptionsProvider>(Defaults, Overrides, Problems);
 }
 

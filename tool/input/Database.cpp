@@ -41,7 +41,7 @@ llvm::Expected<std::string> findDatabase(const Options &Opts) {
                                      "source folder instead of -p");
     return Path;
   }
-  if (Opts.CompilerFlags)
+  if (Opts.CompilerFlags || !Opts.BuildCommand.empty())
     return "";
   const std::string Start =
       realPath(Opts.Inputs.empty() ? "." : Opts.Inputs.front());

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "checks/base/build/Build.h"
 #include "checks/base/cuda/Job.h"
 #include "tool/input/Options.h"
 
@@ -10,6 +11,17 @@ namespace clang::tidy::cuda::tool {
 struct DatabaseEntry {
   std::string File, Folder;
   std::vector<std::string> Arguments;
+
+  CUDA_TIDY_FIELDS(File, Folder, Arguments)
+};
+
+/// What a run of the build has shown. It stands in for a database.
+struct BuildRecord {
+  std::vector<DatabaseEntry> Entries;
+  std::vector<LinkedBinary> Binaries;
+  std::vector<std::string> MadeFiles, ReadBuildFiles;
+
+  CUDA_TIDY_FIELDS(Entries, Binaries, MadeFiles, ReadBuildFiles)
 };
 
 /// The one that `-p` names, or else the nearest to the inputs; empty if there

@@ -42,6 +42,7 @@ private:
 
 llvm::Error JobMaker::read(const DatabaseEntry &Entry, Job &Work) {
   Work.File = Entry.File;
+  Work.IsListed = true;
   Work.Folder =
       llvm::sys::fs::is_directory(Entry.Folder) ? Entry.Folder : realPath(".");
   return readCommand(Entry.Arguments, Entry.Folder, Work.Command);
@@ -53,9 +54,8 @@ llvm::Expected<IncludeClosure> JobMaker::complete(Job &Work) {
             readFlags(*Opts.CompilerFlags, realPath("."), Work.Command))
       return Problem;
   // The includes that the fixes add will lead to this copy.
-  if (!Opts.VendorFolder.empty() &&
-      llvm::sys::fs::exists(Opts.VendorFolder + "/cufetch"))
-    Work.Command.Folders.emplace_back("-I", realPath(Opts.VendorFolder));
+  if (!VendorFolder.empty() && llvm::sys::fs::exists(VendorFolder + "/cufetch"))
+    Work.Command.Folders.emplace_back("-I", VendorFolder);
   const std::string &Requested =
       Opts.CudaPath.empty() ? Work.Command.CudaPath : Opts.CudaPath;
   const std::pair Key(Requested, Work.Command.Compiler);

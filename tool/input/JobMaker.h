@@ -16,6 +16,7 @@ public:
       : Entries(std::move(Entries)), Opts(Opts), Graph(Graph) {}
 
   const std::vector<DatabaseEntry> Entries;
+  std::string VendorFolder;
 
   /// Fills in the file, the folder and the command.
   static llvm::Error read(const DatabaseEntry &Entry, Job &Work);

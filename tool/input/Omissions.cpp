@@ -13,24 +13,6 @@ namespace fs = llvm::sys::fs;
 /// A link may lead to a data set, or to a whole disk.
 constexpr unsigned MaxEntries = 50000;
 
-/// By its tokens alone, so only names that can mean nothing else count.
-bool usesRemovedName(const TokenizedFile &File) {
-  UnitText Text;
-  Text.add(File);
-  for (Cursor At = File.begin(); At; ++At) {
-    const RemovedApi *Api = findRemovedApi(At->Text);
-    const bool IsRemoved =
-        At.namesReference() ||
-        (Api && Api->Name.starts_with("cuda") && Api->Kind == ApiKind::Name &&
-         !Api->IsOnlyGoneInC && At.isCode());
-    if (IsRemoved && !At.isDead() &&
-        !looksGuarded(At, Api ? Api->removal() : Removal{ReferencesRemovedIn},
-                      Text))
-      return true;
-  }
-  return false;
-}
-
 /// The sources and headers in a folder, or the file itself.
 std::vector<std::string> codeAt(StringRef Path) {
   if (!fs::is_directory(Path))
@@ -53,6 +35,23 @@ std::vector<std::string> codeAt(StringRef Path) {
 }
 
 } // namespace
+
+bool usesRemovedName(const TokenizedFile &File) {
+  UnitText Text;
+  Text.add(File);
+  for (Cursor At = File.begin(); At; ++At) {
+    const RemovedApi *Api = findRemovedApi(At->Text);
+    const bool IsRemoved =
+        At.namesReference() ||
+        (Api && Api->Name.starts_with("cuda") && Api->Kind == ApiKind::Name &&
+         !Api->IsOnlyGoneInC && At.isCode());
+    if (IsRemoved && !At.isDead() &&
+        !looksGuarded(At, Api ? Api->removal() : Removal{ReferencesRemovedIn},
+                      Text))
+      return true;
+  }
+  return false;
+}
 
 std::optional<Omission> omissionOf(const std::string &File,
                                    const Workspace &Around) {

@@ -17,6 +17,9 @@ struct Omission {
   std::vector<std::string> Users = {};
 };
 
+/// By its tokens alone, so only names that can mean nothing else count.
+bool usesRemovedName(const TokenizedFile &File);
+
 /// Nothing if the file may be edited, is excluded, or is a library's.
 std::optional<Omission> omissionOf(const std::string &File,
                                    const Workspace &Around);

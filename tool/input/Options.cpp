@@ -12,11 +12,12 @@ namespace {
 namespace cl = llvm::cl;
 
 constexpr const char *Overview =
-    R"(Ports CUDA texture references to objects, and finds bind and load bugs.
+    R"(Ports a project to CUDA 12 and 13, and finds bugs that compilers miss.
 
-  cuda-tidy --fix main.cu -- -Iinclude    the given files, with their flags
-  cuda-tidy --fix -p build                a project with compile_commands.json
-  cuda-tidy --fix .                       a tree with no database
+  cuda-tidy --port --build 'make -j'      port, with the flags of that build, and run it
+  cuda-tidy --port .                      port, and run nothing
+  cuda-tidy -p build                      check a project with compile_commands.json
+  cuda-tidy --fix main.cu -- -Iinclude    fix the given files, with their flags
 
 Exit code 0: clean, or all fixed. 1: findings remain. 2: it could not do its job.
 )";
@@ -25,6 +26,23 @@ cl::OptionCategory Category("cuda-tidy options");
 cl::list<std::string> Inputs(cl::Positional,
                              cl::desc("[files or folders] [-- compiler flags]"),
                              cl::cat(Category));
+cl::opt<bool> Port("port",
+                   cl::desc("Edit sources and build files until they suit the "
+                            "toolkit, and copy the runtime in"),
+                   cl::cat(Category));
+cl::opt<std::string>
+    BuildCommand("build",
+                 cl::desc("Learn the flags from this shell command, and run it "
+                          "after the edits"),
+                 cl::value_desc("command"), cl::cat(Category));
+cl::list<std::string> Only("only", cl::CommaSeparated,
+                           cl::desc("Run only 'port', 'bugs', or these checks"),
+                           cl::value_desc("names"), cl::cat(Category));
+cl::opt<bool>
+    FixErrors("fix-errors",
+              cl::desc("In a file that does not parse, still fix what "
+                       "its errors cannot affect"),
+              cl::cat(Category));
 cl::opt<bool> Fix("fix", cl::desc("Apply the fixes that keep behaviour"),
                   cl::cat(Category));
 cl::opt<bool> Diff("diff",
@@ -178,20 +196,37 @@ llvm::Expected<Options> parseOptions(int Count, const char **Arguments) {
 
   const bool Exports = !ExportDatabase.empty();
   const bool Explains = Explain.getNumOccurrences() > 0;
-  if (Fix + Diff + Exports + ListChecks + Explains > 1)
+  const bool Writes = Fix || (Port && !Diff);
+  if (Writes + Diff + Exports + ListChecks + Explains > 1)
     return llvm::createStringError(
         "choose one of --fix, --diff, --export-database, --list-checks and "
-        "--explain");
-  if (!Vendor.empty() && !Fix && !Diff)
-    return llvm::createStringError("--vendor needs --fix or --diff");
-  Parsed.Requested = Fix          ? Action::Fix
+        "--explain; --port goes with the first two");
+  if (!Vendor.empty() && !Writes && !Diff)
+    return llvm::createStringError("--vendor needs --fix or --diff, or --port");
+  if (BuildCommand.getNumOccurrences() &&
+      llvm::StringRef(BuildCommand).trim().empty())
+    return llvm::createStringError(
+        "--build needs a command, such as 'make -j'");
+  if (Only.getNumOccurrences() && llvm::is_contained(Only, ""))
+    return llvm::createStringError(
+        "--only needs 'port', 'bugs' or checks' names");
+  Parsed.Requested = Writes       ? Action::Fix
                      : Diff       ? Action::Diff
                      : Exports    ? Action::ExportDatabase
                      : ListChecks ? Action::ListChecks
                      : Explains   ? Action::Explain
                                   : Action::Report;
   Parsed.UnsafeFixes = UnsafeFixes;
+  Parsed.Ports = Port;
+  Parsed.FixesErrors = FixErrors;
+  Parsed.Only = Only;
+  Parsed.BuildCommand = BuildCommand;
+  Parsed.BuildPatience = Timeout.getNumOccurrences() ? Timeout : 0;
   Parsed.Inputs = Inputs;
+  if (Inputs.empty() && (!BuildCommand.empty() || (Port && Database.empty())))
+    Parsed.Inputs = {Root.empty() || isWithin(realPath("."), realPath(Root))
+                         ? std::string(".")
+                         : Root};
   Parsed.Database = Database;
   Parsed.Root = Root;
   Parsed.CudaPath = CudaPath;

@@ -13,13 +13,20 @@ enum class Format { Text, Json, Sarif, GitHub };
 
 struct Options {
   Action Requested = Action::Report;
-  bool UnsafeFixes = false;
+  /// With `Fix` or `Diff`.
+  bool Ports = false;
+  bool UnsafeFixes = false, FixesErrors = false;
   /// Files and folders.
   std::vector<std::string> Inputs;
   /// What follows `--`, if it is there.
   std::optional<std::vector<std::string>> CompilerFlags;
   std::string Database, Root, CudaPath, Checks, VendorFolder, ExportedDatabase;
   std::vector<std::string> Excludes;
+  /// Groups and checks; empty for all.
+  std::vector<std::string> Only;
+  std::string BuildCommand;
+  /// How long the build may print nothing, in seconds; 0 for any time.
+  unsigned BuildPatience = 0;
   unsigned Jobs = 1;
   /// For one parse, in seconds; 0 for none.
   unsigned Timeout = 0;

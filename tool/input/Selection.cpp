@@ -57,15 +57,24 @@ std::string describeFirst(ArrayRef<Omission> All) {
 
 class Selector {
 public:
-  explicit Selector(const Options &Opts) : Opts(Opts) {}
+  Selector(const Options &Opts, const BuildRecord *Learned)
+      : Opts(Opts), Learned(Learned) {}
 
   llvm::Expected<Selection> run() {
     if (llvm::Error Problem = readInputs())
       return Problem;
     if (llvm::Error Problem =
-            Workspace::open(Opts, Folders, Named).moveInto(Result.Around))
+            Workspace::open(Opts, Folders, Named,
+                            Learned ? ArrayRef(Learned->MadeFiles)
+                                    : ArrayRef<std::string>())
+                .moveInto(Result.Around))
       return Problem;
     Result.Commands = std::make_unique<JobMaker>(Opts, Entries, *Result.Graph);
+    if (!Opts.VendorFolder.empty())
+      Result.VendorFolder = realPath(Opts.VendorFolder);
+    else if (Opts.Ports)
+      Result.VendorFolder = findRuntimeCopy();
+    Result.Commands->VendorFolder = Result.VendorFolder;
     Result.Around.describeTo(*Result.Graph);
     if (llvm::Error Problem = addListed())
       return Problem;
@@ -82,6 +91,9 @@ public:
       return llvm::createStringError("found no CUDA source in '" +
                                      displayPath(Folders.front()) + "'" +
                                      describeFirst(Result.Omissions));
+    if (llvm::Error Problem = addBuild())
+      return Problem;
+    Result.Folders = Folders;
     return std::move(Result);
   }
 
@@ -108,6 +120,18 @@ private:
     if (!Result.Database.empty())
       if (llvm::Error Problem = readDatabase(Result.Database).moveInto(Entries))
         return Problem;
+    if (Learned) {
+      std::set<std::string> Compiled;
+      for (const DatabaseEntry &Entry : Learned->Entries)
+        Compiled.insert(Entry.File);
+      llvm::erase_if(Entries, [&](const DatabaseEntry &Entry) {
+        return Compiled.count(Entry.File);
+      });
+      llvm::append_range(Entries, Learned->Entries);
+      // A run in the build's own folder is about all that the build compiles.
+      if (isInFolders(realPath(".")))
+        CompiledHere = std::move(Compiled);
+    }
     if (!Opts.Inputs.empty())
       return llvm::Error::success();
     if (Entries.empty())
@@ -118,15 +142,68 @@ private:
     return llvm::Error::success();
   }
 
+  /// The folder that holds one. That of another part of a repository would tie
+  /// the two parts together.
+  std::string findRuntimeCopy() const {
+    for (const std::string &Copy : Result.Around.runtimeCopies()) {
+      const StringRef Holder = path::parent_path(Copy);
+      const auto IsNear = [&](const std::string &Input) {
+        return isWithin(Copy, Input) || isWithin(Input, Holder);
+      };
+      if (llvm::any_of(Folders, IsNear) || !Named.empty())
+        return Holder.str();
+    }
+    return "";
+  }
+
   bool isNamed(const std::string &File) const {
     return llvm::is_contained(Named, File);
   }
 
+  bool isInFolders(const std::string &Path) const {
+    return llvm::any_of(Folders, [&](const std::string &Folder) {
+      return isWithin(Path, Folder);
+    });
+  }
+
   bool isAskedFor(const std::string &File) const {
-    return isNamed(File) || Opts.Inputs.empty() ||
-           llvm::any_of(Folders, [&](const std::string &Folder) {
-             return isWithin(File, Folder);
-           });
+    return isNamed(File) || Opts.Inputs.empty() || isInFolders(File) ||
+           CompiledHere.count(File);
+  }
+
+  llvm::Error addBuild() {
+    for (const std::string &File : Result.Around.buildFiles())
+      if (!Result.Around.isExcluded(File) &&
+          (isNamed(File) || isInFolders(File) ||
+           (Learned && llvm::binary_search(Learned->ReadBuildFiles, File))))
+        Result.BuildFiles.push_back(File);
+    if (Learned)
+      Result.Binaries = Learned->Binaries;
+
+    const auto ChangeTime = [](const std::string &Path) {
+      fs::file_status Status;
+      std::ignore = fs::status(Path, Status);
+      return Status.getLastModificationTime();
+    };
+    Result.IsDatabaseStale =
+        !Result.Database.empty() && !Learned && !Opts.CompilerFlags &&
+        llvm::any_of(Result.BuildFiles, [&](const std::string &File) {
+          return ChangeTime(File) > ChangeTime(Result.Database);
+        });
+
+    // The command of a listed source names the build's own nvcc.
+    const auto Best =
+        llvm::max_element(Result.Jobs, [](const Job &A, const Job &B) {
+          return A.Command.isNvcc() < B.Command.isNvcc();
+        });
+    Toolkit Cuda;
+    if (Best != Result.Jobs.end())
+      Cuda = Best->Cuda;
+    else if (!Result.BuildFiles.empty())
+      if (llvm::Error Problem = findToolkit(Opts.CudaPath).moveInto(Cuda))
+        return Problem;
+    Result.ToolkitVersion = Cuda.Version;
+    return llvm::Error::success();
   }
 
   bool isWanted(const std::string &File) const {
@@ -174,7 +251,8 @@ private:
 
   /// A header is read by itself only if it would otherwise hide a reference.
   bool isCandidate(const std::string &File) {
-    if (Covered.count(File) || !isWanted(File))
+    if (Covered.count(File) || !isWanted(File) ||
+        llvm::binary_search(Result.Around.buildFiles(), File))
       return false;
     if (isNamed(File) || roleOf(File) == FileRole::CudaSource)
       return true;
@@ -228,7 +306,9 @@ private:
   }
 
   const Options &Opts;
+  const BuildRecord *const Learned;
   Selection Result;
+  std::set<std::string> CompiledHere;
   std::vector<std::string> Folders, Named;
   std::vector<DatabaseEntry> Entries;
   /// Listed sources that are not the project's to edit.
@@ -239,8 +319,9 @@ private:
 
 } // namespace
 
-llvm::Expected<Selection> selectSources(const Options &Opts) {
-  return Selector(Opts).run();
+llvm::Expected<Selection> selectSources(const Options &Opts,
+                                        const BuildRecord *Learned) {
+  return Selector(Opts, Learned).run();
 }
 
 } // namespace clang::tidy::cuda::tool

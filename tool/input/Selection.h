@@ -26,8 +26,22 @@ struct Selection {
   std::vector<std::string> Unlisted;
   std::vector<Failure> Failures;
   std::vector<Omission> Omissions;
+  /// The folders that the run is about.
+  std::vector<std::string> Folders;
+  /// What `--vendor` names or, in a port, holds a copy of the runtime already.
+  std::string VendorFolder;
+
+  /// In order.
+  std::vector<std::string> BuildFiles;
+  std::vector<LinkedBinary> Binaries;
+  /// Of the toolkit that builds the project.
+  unsigned ToolkitVersion = 0;
+  /// A build file has changed since the database was written.
+  bool IsDatabaseStale = false;
 };
 
-llvm::Expected<Selection> selectSources(const Options &Opts);
+/// `Learned` is null unless the build has been run.
+llvm::Expected<Selection> selectSources(const Options &Opts,
+                                        const BuildRecord *Learned = nullptr);
 
 } // namespace clang::tidy::cuda::tool

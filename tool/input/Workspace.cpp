@@ -1,5 +1,5 @@
 #include "tool/input/Workspace.h"
-#include "checks/base/edit/Record.h"
+#include "checks/base/build/BuildFile.h"
 #include "checks/base/source/Ownership.h"
 #include "checks/base/source/Paths.h"
 #include "tool/input/Repository.h"
@@ -25,10 +25,24 @@ static bool isTemplate(StringRef Path) {
          roleOf(path::stem(Path)) != FileRole::Other;
 }
 
+/// A script with no extension tells its language in its first line.
+static bool isBuildFile(const std::string &Path) {
+  if (buildLanguageOf(Path))
+    return true;
+  if (path::has_extension(Path) || !fs::can_execute(Path))
+    return false;
+  const auto Start = llvm::MemoryBuffer::getFileSlice(Path, 32, 0);
+  const StringRef Line = Start ? (*Start)->getBuffer().split('\n').first : "";
+  return Line.starts_with("#!") &&
+         (Line.contains("/sh") || Line.contains("bash"));
+}
+
 llvm::Expected<Workspace> Workspace::open(const Options &Opts,
                                           llvm::ArrayRef<std::string> Folders,
-                                          llvm::ArrayRef<std::string> Files) {
+                                          llvm::ArrayRef<std::string> Files,
+                                          ArrayRef<std::string> MadeByBuild) {
   Workspace Opened;
+  Opened.Made.insert_range(MadeByBuild);
   for (const StringRef Glob : Opts.Excludes) {
     auto Pattern = llvm::GlobPattern::create(
         path::remove_leading_dotslash(Glob).rtrim('/'));
@@ -76,6 +90,8 @@ llvm::Expected<Workspace> Workspace::open(const Options &Opts,
         return Failure;
     }
   sortAndUnique(Opened.Known);
+  sortAndUnique(Opened.BuildFiles);
+  sortAndUnique(Opened.RuntimeCopies);
   sortAndUnique(Opened.Journals);
   sortAndUnique(Opened.Gaps);
   return Opened;
@@ -96,6 +112,8 @@ void Workspace::askGit(StringRef Top) {
 StringRef Workspace::whyForeign(StringRef Path) const {
   if (Named.contains(Path))
     return "";
+  if (Made.contains(Path))
+    return "is written by the build";
   if (fs::exists(Path + "/CMakeCache.txt") ||
       fs::exists(Path + "/meson-private"))
     return "holds a build";
@@ -114,6 +132,8 @@ llvm::Error Workspace::list(StringRef Folder, bool Recurse, bool IsOwn) {
       listFile(Path, Entry->type() != fs::file_type::regular_file, IsOwn);
       continue;
     }
+    if (IsOwn && ownerOfFolder(Path) == Owner::Runtime)
+      RuntimeCopies.push_back(Path);
     if (!Recurse || Named.contains(Path) || isToolFolder(Path))
       continue;
     const bool IsHidden = path::filename(Path).starts_with(".");
@@ -142,8 +162,14 @@ llvm::Error Workspace::list(StringRef Folder, bool Recurse, bool IsOwn) {
 void Workspace::listFile(const std::string &Path, bool IsLink, bool IsOwn) {
   const StringRef Name = path::filename(Path);
   const bool IsCode = roleOf(Path) != FileRole::Other;
+  const bool IsMade = Made.contains(Path) && !Named.contains(Path);
+  if (IsOwn && !IsMade && !IsCode && isBuildFile(Path) &&
+      fs::is_regular_file(Path))
+    BuildFiles.push_back(realPath(Path));
   if (Name.starts_with(JournalPrefix) && Name.ends_with(JournalSuffix)) {
     Journals.push_back(Path);
+  } else if (IsMade) {
+    Others.push_back(Path);
   } else if (!IsOwn || (Ignored.contains(Path) && !Named.contains(Path))) {
     if (IsOwn && IsCode)
       Gaps.push_back({Gap::Foreign, Path, "it is ignored by git"});

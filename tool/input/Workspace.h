@@ -33,11 +33,18 @@ public:
   /// result refers to `Opts`.
   static llvm::Expected<Workspace> open(const Options &Opts,
                                         ArrayRef<std::string> Folders,
-                                        ArrayRef<std::string> Files);
+                                        ArrayRef<std::string> Files,
+                                        ArrayRef<std::string> MadeByBuild = {});
 
   /// Its sources and headers and their templates, in order, whether they are
   /// excluded or not.
   ArrayRef<std::string> files() const { return Known; }
+  /// In order, with those that git ignores: a user's own settings are there.
+  ArrayRef<std::string> buildFiles() const { return BuildFiles; }
+  /// The project's own folders, at their top.
+  ArrayRef<std::string> roots() const { return Roots; }
+  /// The folders that are copies of the runtime.
+  ArrayRef<std::string> runtimeCopies() const { return RuntimeCopies; }
   ArrayRef<Gap> gaps() const { return Gaps; }
   /// Left by runs that were killed while they wrote.
   ArrayRef<std::string> journals() const { return Journals; }
@@ -68,8 +75,9 @@ private:
   /// Empty if the files are in no repository: then any header may be edited.
   std::vector<std::string> Roots;
   std::string Root;
-  llvm::StringSet<> Named, Ignored, Checkouts;
-  std::vector<std::string> Known, Others, Templates, Journals;
+  llvm::StringSet<> Named, Ignored, Made, Checkouts;
+  std::vector<std::string> Known, Others, Templates, Journals, BuildFiles,
+      RuntimeCopies;
   std::vector<Gap> Gaps;
   std::vector<llvm::GlobPattern> Excludes;
 };

@@ -5,21 +5,27 @@
 
 namespace clang::tidy::cuda::tool {
 
-static std::string count(size_t Number, const std::string &Noun) {
+std::string Summary::count(size_t Number, const std::string &Noun) {
   return std::to_string(Number) + " " + Noun + (Number == 1 ? "" : "s");
 }
 
 Summary::Summary(const Options &Opts, const Survey &Left,
                  ArrayRef<Finding> Made, ArrayRef<FileChange> Changes,
-                 bool IsVendored)
-    : Opts(Opts), Fixed(Made.size()), Files(Left.FileCount),
-      Unparsed(Left.Unparsed.size()),
+                 std::string RuntimeCopy)
+    : Opts(Opts), Made(Made), RuntimeCopy(std::move(RuntimeCopy)),
+      Files(Left.FileCount),
       Unported(
-          llvm::count_if(Left.Omissions, std::mem_fn(&Omission::NeedsPort))),
-      IsVendored(IsVendored) {
+          llvm::count_if(Left.Omissions, std::mem_fn(&Omission::NeedsPort))) {
+  for (const UnparsedFile &One : Left.Unparsed) {
+    Unparsed += One.State == UnparsedFile::LeftAlone;
+    Unchecked += One.State == UnparsedFile::Unchecked;
+  }
   for (const Finding &Found : Left.Findings)
-    ++(!Found.Repair ? Manual : Found.Repair->IsUnsafe ? Unsafe : Safe);
-  for (const Finding &Found : Fixed ? Made : ArrayRef(Left.Findings))
+    if (Opts.Ports && findCheck(Found.Check).Group == CheckGroup::Bugs)
+      ++Bugs;
+    else
+      ++(!Found.Repair ? Manual : Found.Repair->IsUnsafe ? Unsafe : Safe);
+  for (const Finding &Found : Made.empty() ? ArrayRef(Left.Findings) : Made)
     Fixable[Found.Check][Found.Kind] += Found.Repair && !Found.Repair->IsUnsafe;
   for (const FileChange &Change : Changes) {
     if (Change.Before)
@@ -42,7 +48,7 @@ std::string Summary::describeRest() const {
   std::vector<std::string> Parts;
   if (Safe)
     Parts.push_back(std::to_string(Safe) + " fixable with --fix" +
-                    (Fixed ? "" : describeKinds()));
+                    (Made.empty() ? describeKinds() : ""));
   if (Unsafe)
     Parts.push_back(std::to_string(Unsafe) +
                     " fixable with --fix --unsafe-fixes, for you to review");
@@ -51,8 +57,35 @@ std::string Summary::describeRest() const {
   return llvm::join(Parts, "; ");
 }
 
+std::vector<std::string> Summary::describeGaps() const {
+  std::vector<std::string> Sentences;
+  if (Unparsed)
+    Sentences.push_back(
+        count(Unparsed, "file") + " of " + std::to_string(Files) +
+        " could not be analysed: correct the errors above, give missing "
+        "flags after '--', or use --exclude.");
+  if (Unchecked)
+    Sentences.push_back(
+        count(Unchecked, "file") + " of " + std::to_string(Files) +
+        (Unchecked == 1 ? " is" : " are") +
+        " unchecked: run again once the errors above are gone.");
+  if (Unported)
+    Sentences.push_back(
+        count(Unported, "path") + " that " +
+        (Unported == 1 ? "was passed over needs" : "were passed over need") +
+        " a port: see above.");
+  return Sentences;
+}
+
+StringRef Summary::describeBuild() const {
+  return *HasBuilt ? "The build passes."
+                   : "The build fails, as shown above; the edits stay.";
+}
+
 void Summary::print(llvm::raw_ostream &Out) const {
-  const size_t Left = Safe + Unsafe + Manual;
+  if (Opts.Ports)
+    return printPort(Out);
+  const size_t Fixed = Made.size(), Left = Safe + Unsafe + Manual;
   std::vector<std::string> Sentences;
   if (Fixed)
     Sentences.push_back(
@@ -62,34 +95,29 @@ void Summary::print(llvm::raw_ostream &Out) const {
   if (Left)
     Sentences.push_back(count(Left, "finding") + (Fixed ? " left: " : ": ") +
                         describeRest() + ".");
-  if (!Fixed && !Left && (Files > Unparsed || !Unparsed))
-    Sentences.push_back("No findings in " + count(Files - Unparsed, "file") +
-                        ".");
-  if (Unparsed)
-    Sentences.push_back(
-        count(Unparsed, "file") + " of " + std::to_string(Files) +
-        " could not be analysed: correct the errors above, give missing "
-        "flags after '--', or use --exclude.");
-  if (Unported)
-    Sentences.push_back(
-        count(Unported, "path") + " that " +
-        (Unported == 1 ? "was passed over needs" : "were passed over need") +
-        " a port: see above.");
-  if (Opts.Requested == Action::Fix && NeedsRuntime && !IsVendored &&
+  if (const size_t Read = Files - Unparsed - Unchecked;
+      !Fixed && !Left && (Read > 0 || Files == 0))
+    Sentences.push_back("No findings in " + count(Read, "file") + ".");
+  llvm::append_range(Sentences, describeGaps());
+  if (HasBuilt)
+    Sentences.push_back(describeBuild().str());
+  if (Opts.Requested == Action::Fix && NeedsRuntime && RuntimeCopy.empty() &&
       runtimeHeaders() != "/usr/include")
     Sentences.push_back("Build with -I" + runtimeHeaders());
-  else if (Opts.Requested == Action::Fix && IsVendored)
-    Sentences.push_back("The runtime is in " +
-                        displayPath(realPath(Opts.VendorFolder + "/cufetch")) +
-                        ": add it to version control, and build as before.");
+  else if (Opts.Requested == Action::Fix && !RuntimeCopy.empty())
+    Sentences.push_back(
+        "The runtime is in " + displayPath(RuntimeCopy) +
+        ": add it to version control" +
+        (Unparsed + Unchecked ? "." : ", and build as before."));
   Out << llvm::join(Sentences, " ") << '\n';
 }
 
 ExitCode Summary::exitCode() const {
   if (Unparsed)
     return CouldNotRun;
-  return Safe + Unsafe + Manual + Unported > 0 ||
-                 (Fixed && Opts.Requested != Action::Fix)
+  return Safe + Unsafe + Manual + Unported + Unchecked > 0 ||
+                 !HasBuilt.value_or(true) ||
+                 (!Made.empty() && Opts.Requested != Action::Fix)
              ? FindingsRemain
              : Clean;
 }

@@ -1,4 +1,4 @@
-// The last line of a run, and its exit code.
+// The end of a run's output, and its exit code.
 
 #pragma once
 
@@ -11,24 +11,35 @@ enum ExitCode : int { Clean = 0, FindingsRemain = 1, CouldNotRun = 2 };
 
 class Summary {
 public:
-  /// `Left` is of the text as `Changes` leave it.
+  /// `Left` is of the text as `Changes` leave it. It refers to `Made`.
   Summary(const Options &Opts, const Survey &Left, ArrayRef<Finding> Made = {},
-          ArrayRef<FileChange> Changes = {}, bool IsVendored = false);
+          ArrayRef<FileChange> Changes = {}, std::string RuntimeCopy = "");
+
+  /// Whether the build passed after the edits, if it was run.
+  std::optional<bool> HasBuilt;
+
   void print(llvm::raw_ostream &Out) const;
   ExitCode exitCode() const;
 
 private:
+  static std::string count(size_t Number, const std::string &Noun);
   std::string describeKinds() const;
   std::string describeRest() const;
+  /// What was not read, or was passed over.
+  std::vector<std::string> describeGaps() const;
+  StringRef describeBuild() const;
+  void printPort(llvm::raw_ostream &Out) const;
 
   const Options &Opts;
+  ArrayRef<Finding> Made;
   std::set<std::string> ChangedFiles;
-  size_t Fixed = 0;
+  std::string RuntimeCopy;
   /// For each check, how many findings of each kind have a safe fix.
   std::map<std::string, llvm::StringMap<size_t>> Fixable;
-  size_t Files = 0, Unparsed = 0, Unported = 0, Safe = 0, Unsafe = 0,
-         Manual = 0;
-  bool NeedsRuntime = false, IsVendored;
+  size_t Files = 0, Unparsed = 0, Unchecked = 0, Unported = 0;
+  /// The findings that are left. A port counts those of `Bugs` apart.
+  size_t Safe = 0, Unsafe = 0, Manual = 0, Bugs = 0;
+  bool NeedsRuntime = false;
 };
 
 } // namespace clang::tidy::cuda::tool

@@ -2,6 +2,7 @@
 #include "checks/base/source/Paths.h"
 #include "tool/report/Formats.h"
 #include "tool/report/LineTable.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/WithColor.h"
 
@@ -12,15 +13,6 @@ using llvm::raw_ostream;
 using llvm::StringRef;
 
 constexpr size_t LongestShownLine = 400;
-
-/// A file's bytes must neither garble a terminal nor break a log's encoding.
-std::string printable(StringRef Text) {
-  std::string Printable = asUnicode(Text);
-  for (char &C : Printable)
-    if (static_cast<unsigned char>(C) < ' ' && C != '\t')
-      C = '?';
-  return Printable;
-}
 
 void printMessage(const Place &Where, StringRef Level,
                   raw_ostream::Colors Color, const llvm::Twine &Message,
@@ -42,6 +34,14 @@ void printMessage(const Place &Where, StringRef Level,
 
 } // namespace
 
+std::string printable(StringRef Text) {
+  std::string Printable = asUnicode(Text);
+  for (char &C : Printable)
+    if (static_cast<unsigned char>(C) < ' ' && C != '\t')
+      C = '?';
+  return Printable;
+}
+
 void printFindings(llvm::ArrayRef<Finding> Findings, FileStore &Files,
                    raw_ostream &Out) {
   LineTable Lines(Files);
@@ -57,19 +57,66 @@ void printFindings(llvm::ArrayRef<Finding> Findings, FileStore &Files,
   }
 }
 
+void printForReview(llvm::ArrayRef<Finding> Fixed, FileStore &Files,
+                    raw_ostream &Out) {
+  llvm::MapVector<StringRef, std::vector<const Finding *>> ByJudgement;
+  for (const Finding &One : Fixed)
+    if (One.Repair->IsUnsafe)
+      ByJudgement[(One.Notes.empty() ? One.Message : One.Notes.back().Message)]
+          .push_back(&One);
+  LineTable Lines(Files);
+  for (const auto &[Judgement, Findings] : ByJudgement) {
+    Out << "To review: " << printable(Judgement) << " [" << Findings[0]->Check
+        << "]\n";
+    for (const Finding *One : Findings)
+      printMessage(One->Where, "fixed", raw_ostream::GREEN, One->Message, false,
+                   Lines, Out);
+  }
+}
+
+StringRef missingHeaderOf(const UnparsedFile &Failed) {
+  const auto [Name, Rest] =
+      StringRef(Failed.FirstError.Message).split("' file not found");
+  return Name.size() < Failed.FirstError.Message.size() ? Name.drop_front()
+                                                        : "";
+}
+
 void printUnparsed(llvm::ArrayRef<UnparsedFile> Unparsed, FileStore &Files,
                    raw_ostream &Out) {
   LineTable Lines(Files);
-  for (const auto &[File, Error] : Unparsed) {
-    if (Error.Where.isValid())
+  std::set<StringRef> Missing;
+  for (const UnparsedFile &One : Unparsed) {
+    const Note &Error = One.FirstError;
+    const StringRef Header = missingHeaderOf(One);
+    if (Error.Where.isValid() &&
+        (Header.empty() || Missing.insert(Header).second))
       printMessage(Error.Where, "error", raw_ostream::RED, Error.Message, true,
                    Lines, Out);
-    Out << printable(displayPath(File)) << ": ";
-    if (Error.Where.isValid())
+    Out << printable(displayPath(One.File)) << ": ";
+    if (One.State == UnparsedFile::Unchecked)
+      Out << "does not parse, so it is unchecked, and gets only the edits that "
+             "its errors cannot affect\n";
+    else if (One.State == UnparsedFile::Unused)
+      Out << "does not parse, and is left as it is; the build does not compile "
+             "it\n";
+    else if (Error.Where.isValid())
       Out << "does not parse, and is left as it is\n";
     else
       Out << "error: " << printable(Error.Message) << '\n';
   }
+}
+
+void printUnlisted(const Selection &Selected, raw_ostream &Out) {
+  if (!Selected.Database.empty())
+    for (const std::string &File : Selected.Unlisted)
+      Out << displayPath(File) << ": note: not in "
+          << displayPath(Selected.Database) << ", so its flags are guessed\n";
+  else if (const size_t Count = Selected.Unlisted.size())
+    Out << printable(displayPath(Selected.Unlisted.front()))
+        << ": note: the build did not compile it"
+        << (Count > 1 ? llvm::formatv(" or {0} more, so their", Count - 1).str()
+                      : ", so its")
+        << " flags are guessed\n";
 }
 
 void printOmissions(llvm::ArrayRef<Omission> Omissions, raw_ostream &Out) {

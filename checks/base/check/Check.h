@@ -41,12 +41,19 @@ public:
   StringRef name() const { return Name; }
   virtual bool supports(const LangOptions &Language) const { return true; }
   /// The code that clang dropped after an error may be what makes the rest
-  /// right, so an editor runs few checks then.
+  /// right, so an editor and `--fix-errors` run few checks then.
   virtual bool toleratesErrors() const { return false; }
   /// A remark for the summary, from how many fixable findings each kind has.
   virtual std::string summarize(const llvm::StringMap<size_t> &ByKind) const {
     return "";
   }
+  /// Sentences for the summary of `--port`, about what it has fixed.
+  virtual std::vector<std::string> afterword(ArrayRef<Finding> Fixed) const {
+    return {};
+  }
+  /// Those of its findings that the build files alone show. A build cannot
+  /// start until they are fixed.
+  virtual std::vector<Finding> examineBuild(const Build &Files) { return {}; }
 
   virtual std::string collectBytes(Unit &Code) = 0;
   virtual std::vector<Finding> decideBytes(ArrayRef<StringRef> Facts,

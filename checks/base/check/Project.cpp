@@ -74,6 +74,12 @@ std::vector<Finding> Project::decide(Check &Decider) {
   return Findings;
 }
 
+const Build &Project::build() {
+  if (!BuildFiles)
+    BuildFiles.emplace(Input.BuildFiles, Files, Input.ToolkitVersion);
+  return *BuildFiles;
+}
+
 std::set<std::string> Project::reach(const ProjectUnit &From,
                                      IncludeGraph::EdgeVisitor Visit) {
   std::set<std::string> Reached;

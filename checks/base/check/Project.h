@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "checks/base/build/Build.h"
 #include "checks/base/check/Unit.h"
 #include "checks/base/cuda/Guards.h"
 #include "checks/base/cuda/Job.h"
@@ -25,6 +26,11 @@ struct ProjectInput {
   bool SkipsProofs = false;
   /// The build's commands, by the names of the checks that are on for them.
   llvm::StringMap<std::vector<const Job *>> Jobs;
+  std::vector<std::string> BuildFiles;
+  /// What a run of the build has linked, if there was one.
+  ArrayRef<LinkedBinary> Binaries;
+  /// As `CUDART_VERSION`; 0 where no build is in sight.
+  unsigned ToolkitVersion = 0;
 };
 
 /// The fix of a finding failed the second look.
@@ -60,6 +66,8 @@ public:
 
   /// The check's findings, in the order of their places.
   std::vector<Finding> decide(Check &Decider);
+
+  const Build &build();
 
   /// Whether a file that a parsed unit may include spells a texture reference.
   /// Unlike all that follows, this does not read the rest of the project.
@@ -104,6 +112,7 @@ private:
   std::vector<Cursor> lookUp(const Index &In, StringRef Name);
 
   IncludeGraph &Graph;
+  std::optional<Build> BuildFiles;
   std::deque<ProjectUnit> Units;
   llvm::StringMap<ProjectUnit *> ParsedUnits;
   bool IsRead = false, HasListing = false;

@@ -248,6 +248,12 @@ private:
     } else if (At.option({"rdc", "relocatable-device-code"}, Value)) {
       if (Value == "true")
         Into.Flags.emplace_back("-fgpu-rdc");
+    } else if (const StringRef Name = At.peek().ltrim('-').split('=').first;
+               At.option({"static-global-template-stub",
+                          "device-entity-has-hidden-visibility"},
+                         Value)) {
+      if (Value == "false")
+        Into.TurnedOff.insert(("-" + Name).str());
     } else if (At.option({"default-stream"}, Value)) {
       if (Value == "per-thread")
         Into.Flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
@@ -287,6 +293,22 @@ bool isLauncher(StringRef Argument) {
 }
 
 } // namespace
+
+std::optional<SourceKind> languageOfCompiler(StringRef Program) {
+  // As in `x86_64-linux-gnu-gcc-12`.
+  StringRef Name = llvm::sys::path::filename(Program).rtrim("0123456789.-");
+  Name = Name.substr(Name.rfind('-') + 1);
+  if (Name == "nvcc")
+    return SourceKind::Cuda;
+  if (llvm::is_contained({"cc", "gcc", "clang", "icc", "icx", "nvc", "mpicc"},
+                         Name))
+    return SourceKind::C;
+  if (llvm::is_contained({"c++", "g++", "clang++", "icpc", "icpx", "nvc++",
+                          "mpicxx", "mpic++"},
+                         Name))
+    return SourceKind::Cxx;
+  return std::nullopt;
+}
 
 bool CompilerCommand::isNvcc() const {
   return llvm::sys::path::filename(Compiler).contains("nvcc");

@@ -8,6 +8,9 @@ namespace clang::tidy::cuda {
 
 enum class SourceKind { Cuda, Cxx, C };
 
+/// By a program's name: CUDA for nvcc, C for `gcc`, and nothing for `make`.
+std::optional<SourceKind> languageOfCompiler(StringRef Program);
+
 struct CompilerCommand {
   std::string Compiler;
   /// Macros, forced includes and language switches, as clang spells them.
@@ -18,6 +21,8 @@ struct CompilerCommand {
   std::string Standard;
   /// The numbers of the `sm_` and `compute_` targets.
   std::set<unsigned> Architectures;
+  /// nvcc's options about linkage that are `false`, with one dash.
+  std::set<std::string> TurnedOff;
   std::string CudaPath;
 
   bool isNvcc() const;

@@ -13,6 +13,7 @@ IncludeClosure Job::followIncludes(IncludeGraph &Graph) {
   UsesThrustOrCub = Closure.uses("thrust") || Closure.uses("cub");
   ProjectHeaders = Closure.Included;
   LibraryHeaders = Closure.Libraries;
+  Respellings = Closure.Respellings;
   HasHiddenIncludes =
       Closure.IsOpen || llvm::is_contained(Command.Flags, "-include");
   return Closure;

@@ -21,6 +21,9 @@ struct Job {
 
   /// A macro or a flag names a header, so the text does not show them all.
   bool HasHiddenIncludes = false;
+  std::map<std::string, std::string> Respellings = {};
+  /// The command is the build's own, and no guess.
+  bool IsListed = false;
 
   bool mayRead(const std::string &Path) const {
     return Path == File || ProjectHeaders.count(Path) ||

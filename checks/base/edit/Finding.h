@@ -102,9 +102,11 @@ struct Fix {
   std::vector<std::string> Reselected = {};
   /// After a `Setback`, the check has a plainer fix to offer.
   bool HasFallback = false;
+  /// The code builds without it, so `--port` leaves it if it is unsafe.
+  bool IsOptional = false;
 
   CUDA_TIDY_FIELDS(Edits, Includes, IsUnsafe, Basis, Changes, Reselected,
-                   HasFallback)
+                   HasFallback, IsOptional)
 };
 
 struct Note {
@@ -141,6 +143,10 @@ struct Finding {
   /// Its fix is the check's second choice.
   bool HasFallenBack = false;
   bool IsFixed = false;
+  /// A flag's value, such as `sm_35`, may be found both in a command and in the
+  /// build file that causes it. Then only the second finding is kept.
+  std::string Symptom;
+  std::vector<std::string> Causes;
 
   CUDA_TIDY_FIELDS(Check, Kind, Where, Message, Notes, Repair, Concerns,
                    HasFallenBack)

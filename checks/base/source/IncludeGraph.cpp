@@ -20,9 +20,17 @@ static FileOutline readOutline(const TokenizedFile &File) {
   for (const Directive &Line : File.directives())
     if (const StringRef Name = Line.includedName();
         !Name.empty() && !Line.Hash.isDead()) {
-      Outline.Includes.push_back(
-          {path::convert_to_slash(Name, path::Style::windows),
-           Line.subject().is(tok::less), Line.Hash->Offset});
+      std::string Slashed = path::convert_to_slash(Name, path::Style::windows);
+      // Some double each backslash, as in a string.
+      if (Name.contains('\\'))
+        Slashed.erase(
+            llvm::unique(Slashed,
+                         [](char A, char B) { return A == '/' && B == '/'; }),
+            Slashed.end());
+      Outline.Includes.push_back({std::move(Slashed),
+                                  Line.subject().is(tok::less),
+                                  Line.Hash->Offset,
+                                  {Name.begin() - 1, Name.end() + 1}});
       Outline.MentionsCuda |= isCudaWord(path::stem(Name));
     } else if (Line.Name == "include" && !Line.Hash.isDead()) {
       Outline.HasComputedInclude = true;
@@ -46,7 +54,7 @@ bool IncludeClosure::uses(StringRef Library) const {
 
 void IncludeGraph::know(ArrayRef<std::string> Paths) {
   for (const std::string &Path : Paths)
-    ByFileName[path::filename(Path)].push_back(Path);
+    ByFileName[path::filename(Path).lower()].push_back(Path);
 }
 
 const FileOutline &IncludeGraph::outline(StringRef Path) {
@@ -76,20 +84,51 @@ IncludeGraph::resolve(const Include &Line, StringRef Includer,
 
 /// Of several files with one name, the nearest to the source wins, and then the
 /// shallowest.
-StringRef IncludeGraph::nearestNamed(StringRef Name, StringRef Source) const {
-  const auto Candidates = ByFileName.find(path::filename(Name));
+StringRef IncludeGraph::nearestNamed(StringRef Name, StringRef Source,
+                                     bool IgnoresCase) const {
+  const auto Candidates = ByFileName.find(path::filename(Name).lower());
   if (Candidates == ByFileName.end())
     return {};
   const auto Nearness = [&](StringRef Path) {
     const size_t Same = llvm::mismatch(Path, Source).first - Path.begin();
     return std::pair(Path.take_front(Same).count('/'), -int(Path.count('/')));
   };
+  const std::string Tail = ("/" + Name).str();
   StringRef Best;
   for (const StringRef Path : Candidates->second)
-    if (Path.ends_with(("/" + Name).str()) &&
+    if ((IgnoresCase ? Path.ends_with_insensitive(Tail)
+                     : Path.ends_with(Tail)) &&
         (Best.empty() || Nearness(Path) > Nearness(Best)))
       Best = Path;
   return Best;
+}
+
+static StringRef withoutDots(StringRef Name) {
+  while (Name.consume_front("../") || Name.consume_front("./")) {
+  }
+  return Name;
+}
+
+/// For a name that finds no file: how the one that it means is spelled, if any.
+std::string
+IncludeGraph::inOtherCase(StringRef Name, StringRef Source,
+                          ArrayRef<std::string> SystemFolders) const {
+  const StringRef Tail = withoutDots(Name);
+  const auto IsSystems = [&](const std::string &Spelling) {
+    return llvm::any_of(SystemFolders, [&](const std::string &Folder) {
+      return !Files.findFile(Folder + "/" + Spelling).empty();
+    });
+  };
+  // A header that the build generates is no misspelling of another.
+  if (!path::has_extension(Tail) || IsSystems(Tail.str()) ||
+      !nearestNamed(Tail, Source).empty() ||
+      !nearestNamed((Tail + ".in").str(), Source).empty() ||
+      !nearestNamed((Tail + ".cmake").str(), Source).empty())
+    return "";
+  if (const StringRef Path = nearestNamed(Tail, Source, /*IgnoresCase=*/true);
+      !Path.empty())
+    return (Name.drop_back(Tail.size()) + Path.take_back(Tail.size())).str();
+  return Tail != Tail.lower() && IsSystems(Tail.lower()) ? Tail.lower() : "";
 }
 
 IncludeClosure IncludeGraph::closure(const std::string &Source,
@@ -98,9 +137,7 @@ IncludeClosure IncludeGraph::closure(const std::string &Source,
                                      EdgeVisitor Visit) {
   IncludeClosure Found;
   const auto Guess = [&](const Include &Line) -> std::string {
-    StringRef Name = Line.Name;
-    while (Name.consume_front("../") || Name.consume_front("./")) {
-    }
+    const StringRef Name = withoutDots(Line.Name);
     const StringRef Path = nearestNamed(Name, Source);
     if (Path.empty() || !path::has_extension(Name) ||
         llvm::any_of(SystemFolders, [&](const std::string &Folder) {
@@ -118,7 +155,13 @@ IncludeClosure IncludeGraph::closure(const std::string &Source,
     const std::string File = Pending.pop_back_val();
     Found.MentionsCuda |= outline(File).MentionsCuda;
     Found.IsOpen |= outline(File).HasComputedInclude;
-    for (const Include &Line : outline(File).Includes) {
+    for (Include Line : outline(File).Includes) {
+      if (resolve(Line, File, Folders).Path.empty())
+        if (std::string Meant = inOtherCase(Line.Name, File, SystemFolders);
+            !Meant.empty())
+          Line.Name = std::move(Meant);
+      if (StringRef(Line.Spelling).drop_front().drop_back() != Line.Name)
+        Found.Respellings[Line.Spelling] = Line.Name;
       auto [Path, IsSystem] = resolve(Line, File, Folders);
       if (Path.empty())
         Path = Guess(Line);

@@ -15,6 +15,8 @@ struct Include {
   std::string Name;
   bool IsAngled = false;
   unsigned Offset = 0;
+  /// With its quotes, and with the backslashes that `Name` has as slashes.
+  std::string Spelling = {};
 };
 
 /// What one file's tokens show, outside `#if 0`.
@@ -32,6 +34,8 @@ struct IncludeClosure {
   std::vector<std::string> Libraries;
   /// What would find the headers that the given search path does not.
   SearchPath GuessedFolders;
+  /// The spellings that only Windows finds, each with the name that is meant.
+  std::map<std::string, std::string> Respellings;
   bool MentionsCuda = false;
   /// It may include more than the text shows.
   bool IsOpen = false;
@@ -66,10 +70,14 @@ public:
                          EdgeVisitor Visit = nullptr);
 
 private:
-  StringRef nearestNamed(StringRef Name, StringRef Source) const;
+  StringRef nearestNamed(StringRef Name, StringRef Source,
+                         bool IgnoresCase = false) const;
+  std::string inOtherCase(StringRef Name, StringRef Source,
+                          ArrayRef<std::string> SystemFolders) const;
 
   FileStore &Files;
   llvm::StringMap<FileOutline> Outlines;
+  /// In lower case.
   llvm::StringMap<std::vector<std::string>> ByFileName;
 };
 

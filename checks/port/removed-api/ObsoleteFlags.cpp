@@ -14,7 +14,8 @@ constexpr Violation OldTarget{"old-target",
 
 std::vector<Finding> findObsoleteFlags(ArrayRef<const Job *> Jobs) {
   std::map<std::string, std::pair<Finding, NameSet>> ByMessage;
-  const auto Add = [&](const Finding &Found) {
+  const auto Add = [&](Finding Found, std::string Symptom) {
+    Found.Symptom = std::move(Symptom);
     ByMessage.try_emplace(Found.Message, Found, NameSet())
         .first->second.second.insert(Found.Where.File);
   };
@@ -23,12 +24,14 @@ std::vector<Finding> findObsoleteFlags(ArrayRef<const Job *> Jobs) {
     const unsigned Oldest = Work->Cuda.oldestArchitecture();
     for (const unsigned Number : Work->Command.Architectures)
       if (Number < Oldest)
-        Add({OldTarget, Top, Number, Work->Cuda.Version / 1000, Oldest});
+        Add({OldTarget, Top, Number, Work->Cuda.Version / 1000, Oldest},
+            "sm_" + std::to_string(Number));
     const unsigned Year = standardYear(Work->Command.Standard),
                    Needed = neededStandardYear(*Work);
     if (Year != 0 && Year < Needed && Work->Kind != SourceKind::C)
       Add({Needed > 2011 ? OldStandardForCccl : OldStandard, Top,
-           Work->Command.Standard});
+           Work->Command.Standard},
+          "c++" + std::to_string(Year));
   }
   std::vector<Finding> Findings;
   for (auto &[Found, Files] : llvm::make_second_range(ByMessage)) {
