@@ -5,10 +5,6 @@
 
 namespace clang::tidy::cuda::tool {
 
-static bool isBuildFile(StringRef Path, Project &Whole) {
-  return roleOf(Path) == FileRole::Other && Whole.build().has(Path);
-}
-
 /// The first shard also has what never became a job.
 static void keepOnlyShard(const Shard &Own, bool IsFirst,
                           const Selection &Selected, Survey &Found) {
@@ -25,7 +21,7 @@ static void keepOnlyShard(const Shard &Own, bool IsFirst,
     return !Sources.count(One.File);
   });
   llvm::erase_if(Found.Findings, [&](const Finding &One) {
-    return isBuildFile(One.Where.File, *Found.Whole)
+    return Found.Whole->build().has(One.Where.File)
                ? !IsFirst
                : !Own.Reported.count(One.Where.File);
   });
@@ -182,7 +178,7 @@ void Surveyor::decide(Survey &Found) {
 
 void Surveyor::dropUnwanted(Survey &Found) {
   llvm::erase_if(Found.Findings, [&](const Finding &One) {
-    if (!isBuildFile(One.Where.File, *Found.Whole))
+    if (!Found.Whole->build().has(One.Where.File))
       return false;
     Explained.insert(One.Causes.begin(), One.Causes.end());
     return Found.Whole->Comments.silence(One.Check, One.Where) ||
@@ -200,7 +196,7 @@ void Surveyor::dropUneditable(Survey &Found) const {
   const ProjectInput &Input = Found.Whole->Input;
   std::map<std::string, bool> NeedsPort;
   llvm::erase_if(Found.Findings, [&](const Finding &One) {
-    if (isBuildFile(One.Where.File, *Found.Whole)
+    if (Found.Whole->build().has(One.Where.File)
             ? Selected.Around.owns(One.Where.File)
             : Input.IsEditable(One.Where.File))
       return false;

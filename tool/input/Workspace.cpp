@@ -163,8 +163,7 @@ void Workspace::listFile(const std::string &Path, bool IsLink, bool IsOwn) {
   const StringRef Name = path::filename(Path);
   const bool IsCode = roleOf(Path) != FileRole::Other;
   const bool IsMade = Made.contains(Path) && !Named.contains(Path);
-  if (IsOwn && !IsMade && !IsCode && isBuildFile(Path) &&
-      fs::is_regular_file(Path))
+  if (IsOwn && !IsMade && isBuildFile(Path) && fs::is_regular_file(Path))
     BuildFiles.push_back(realPath(Path));
   if (Name.starts_with(JournalPrefix) && Name.ends_with(JournalSuffix)) {
     Journals.push_back(Path);

@@ -28,23 +28,16 @@ static StringRef likelyBuild() {
 }
 
 void Summary::printPort(llvm::raw_ostream &Out) const {
-  const bool IsWritten = Opts.Requested == Action::Fix;
-  std::vector<std::string> Sources, BuildFiles;
-  for (const std::string &Path : ChangedFiles)
-    (roleOf(Path) == FileRole::Other ? BuildFiles : Sources).push_back(Path);
-  if (ChangedFiles.empty())
-    Out << "Nothing was changed.\n";
-  else
-    Out << (IsWritten ? "Fixed " : "--port would fix ")
-        << count(Made.size(), "finding") << " in "
-        << count(ChangedFiles.size(), "file") << describeKinds() << ".\n";
-  if (!Sources.empty())
-    Out << "  Sources: " << listOf(Sources) << '\n';
-  if (!BuildFiles.empty())
-    Out << "  Build files: " << listOf(BuildFiles) << '\n';
-  if (!RuntimeCopy.empty() && !ChangedFiles.empty())
+  const bool HasChanges = !ChangedSources.empty() || !ChangedBuildFiles.empty();
+  Out << (HasChanges ? describeChange() : "Nothing was changed.") << '\n';
+  if (!ChangedSources.empty())
+    Out << "  Sources: " << listOf(ChangedSources) << '\n';
+  if (!ChangedBuildFiles.empty())
+    Out << "  Build files: " << listOf(ChangedBuildFiles) << '\n';
+  if (!RuntimeCopy.empty() && HasChanges)
     Out << "  Runtime: " << printable(displayPath(RuntimeCopy))
-        << (IsWritten ? ", to add to version control\n" : "\n");
+        << (Opts.Requested == Action::Fix ? ", to add to version control\n"
+                                          : "\n");
 
   if (const size_t Count = llvm::count_if(
           Made, [](const Finding &One) { return One.Repair->IsUnsafe; }))

@@ -29,9 +29,20 @@ Summary::Summary(const Options &Opts, const Survey &Left,
     Fixable[Found.Check][Found.Kind] += Found.Repair && !Found.Repair->IsUnsafe;
   for (const FileChange &Change : Changes) {
     if (Change.Before)
-      ChangedFiles.insert(Change.Path);
+      (Left.Whole->build().has(Change.Path) ? ChangedBuildFiles
+                                            : ChangedSources)
+          .push_back(Change.Path);
     NeedsRuntime |= Change.includesRuntime();
   }
+}
+
+std::string Summary::describeChange() const {
+  return (Opts.Requested == Action::Fix ? "Fixed "
+          : Opts.Ports                  ? "--port would fix "
+                                        : "--fix would fix ") +
+         count(Made.size(), "finding") + " in " +
+         count(ChangedSources.size() + ChangedBuildFiles.size(), "file") +
+         describeKinds() + ".";
 }
 
 std::string Summary::describeKinds() const {
@@ -88,10 +99,7 @@ void Summary::print(llvm::raw_ostream &Out) const {
   const size_t Fixed = Made.size(), Left = Safe + Unsafe + Manual;
   std::vector<std::string> Sentences;
   if (Fixed)
-    Sentences.push_back(
-        (Opts.Requested == Action::Fix ? "Fixed " : "--fix would fix ") +
-        count(Fixed, "finding") + " in " + count(ChangedFiles.size(), "file") +
-        describeKinds() + ".");
+    Sentences.push_back(describeChange());
   if (Left)
     Sentences.push_back(count(Left, "finding") + (Fixed ? " left: " : ": ") +
                         describeRest() + ".");

@@ -23,6 +23,7 @@ public:
 
 private:
   static std::string count(size_t Number, const std::string &Noun);
+  std::string describeChange() const;
   std::string describeKinds() const;
   std::string describeRest() const;
   /// What was not read, or was passed over.
@@ -32,7 +33,7 @@ private:
 
   const Options &Opts;
   ArrayRef<Finding> Made;
-  std::set<std::string> ChangedFiles;
+  std::vector<std::string> ChangedSources, ChangedBuildFiles;
   std::string RuntimeCopy;
   /// For each check, how many findings of each kind have a safe fix.
   std::map<std::string, llvm::StringMap<size_t>> Fixable;

@@ -36,7 +36,8 @@ std::optional<BuildLanguage> buildLanguageOf(StringRef Path) {
       !llvm::is_contained({".md", ".rst", ".txt", ".html", ".py", ".pl",
                            ".patch", ".diff", ".orig", ".rej", ".bak"},
                           Extension) &&
-      !Name.ends_with("~"))
+      !Name.ends_with("~") &&
+      (Extension == ".inc" || roleOf(Lower) == FileRole::Other))
     return BuildLanguage::Make;
   return std::nullopt;
 }

@@ -288,23 +288,25 @@ private:
         addPtx(*Flag, Flag->Names[1], textOf(*Flag, Flag->Names[1].Digits));
   }
 
-  /// None is left, so the last of each sort stays, as the lowest.
+  /// None is left, so the last stays as the lowest, and a PTX that goes with
+  /// it.
   void raise(Group &Each, TargetList &Gone) {
     Each.IsRaised = true;
-    const auto SortOf = [](const Target *One) {
-      return One->Form == Target::Item ? One->Names[0].IsVirtual
-                                       : !isItem(*One) && One->HasPtx;
-    };
     const auto HasMachineCode = [](const Target *One) {
       return llvm::any_of(
           One->Names, [](const TargetName &Name) { return !Name.IsVirtual; });
     };
-    TargetList Kept{Gone.back()};
-    const bool IsComplete =
-        !isItem(*Kept[0]) && Kept[0]->HasPtx && HasMachineCode(Kept[0]);
-    for (const Target *One : llvm::reverse(Gone))
-      if (!IsComplete && Kept.size() == 1 && SortOf(One) != SortOf(Kept[0]))
-        Kept.push_back(One);
+    const auto OnlyPtx = [&](const Target *One) {
+      return One->Form != Target::CMakeItem && !HasMachineCode(One);
+    };
+    TargetList Kept;
+    for (const bool IsPtx : {false, true})
+      for (const Target *One : llvm::reverse(Gone))
+        if (OnlyPtx(One) == IsPtx &&
+            (Kept.empty() || (IsPtx && !Kept[0]->HasPtx))) {
+          Kept.push_back(One);
+          break;
+        }
     llvm::erase_if(Gone,
                    [&](auto *One) { return llvm::is_contained(Kept, One); });
     for (const Target *One : Kept)
@@ -317,13 +319,20 @@ private:
         llvm::reverse(Gone), [](const Target *One) { return One->HasPtx; });
     if (Last == Gone.rend())
       return;
-    for (const Target *One : Each.Targets)
+    for (const Target *One : Each.Targets) {
+      if (One->Form == Target::Pair && One->Names.size() == 2 &&
+          One->Names[1].Number == Highest && !One->Names[1].IsArchitecture &&
+          One->Range.Begin > (*Last)->Range.Begin)
+        return addPtx(*One, One->Names[1],
+                      textOf(*One, {One->Names[1].Digits.Begin,
+                                    One->Names[1].Whole.End}));
       if (isItem(*One) && One->Names[0].Number == Highest) {
         const unsigned End = One->Range.End;
         return Edits.push_back(One->Form == Target::CMakeItem
                                    ? replace(*One, {End - 5, End}, "")
                                    : replace(*One, {End, End}, "+PTX"));
       }
+    }
     turnToPtx(**Last, Highest);
     Gone.erase(std::next(Last).base());
   }

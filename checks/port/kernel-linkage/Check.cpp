@@ -29,17 +29,16 @@ struct Entity {
   std::string Name;
   /// Its definition, or its first use in a unit that has none.
   Place Where;
-  bool IsTemplate = false, HasVisibility = false;
+  bool IsKernel = false, IsTemplate = false, HasVisibility = false;
 
-  CUDA_TIDY_FIELDS(Key, Name, Where, IsTemplate, HasVisibility)
+  CUDA_TIDY_FIELDS(Key, Name, Where, IsKernel, IsTemplate, HasVisibility)
 };
 
 struct Facts {
   std::string MainFile;
-  bool IsRelocatable = false;
   std::vector<Entity> Defined, Needed;
 
-  CUDA_TIDY_FIELDS(MainFile, IsRelocatable, Defined, Needed)
+  CUDA_TIDY_FIELDS(MainFile, Defined, Needed)
 };
 
 bool isDeviceEntity(const ValueDecl &D) {
@@ -71,7 +70,10 @@ Entity describe(const ValueDecl &D, SourceLocation Loc, Unit &Code) {
   D.getNameForDiagnostic(Out, Policy, /*Qualified=*/true);
   if (Function)
     D.getType().getCanonicalType().print(Out, Policy);
-  return {Key, D.getNameAsString(), Code.Places.reported(Loc),
+  return {Key,
+          D.getNameAsString(),
+          Code.Places.reported(Loc),
+          Function != nullptr,
           Function && Function->getPrimaryTemplate(),
           D.getLinkageAndVisibility().isVisibilityExplicit()};
 }
@@ -86,10 +88,7 @@ private:
   }
 
   Facts collect(Unit &Code) override {
-    Facts Own{Code.Record.MainFile,
-              bool(Code.Context.getLangOpts().GPURelocatableDeviceCode),
-              {},
-              {}};
+    Facts Own{Code.Record.MainFile, {}, {}};
     llvm::DenseSet<const Decl *> Seen;
     Search Walk = Code.search();
     Walk.on<ValueDecl>([&](const ValueDecl &D) {
@@ -100,7 +99,8 @@ private:
     Walk.on<DeclRefExpr>([&](const DeclRefExpr &Use) {
       const ValueDecl &D = *Use.getDecl();
       if (isDeviceEntity(D) && !isDefined(D) && !Use.isNonOdrUse() &&
-          !isInstantiable(D) && !Code.isSilenced(Use.getLocation()) &&
+          isProjectCode(D.getLocation(), Code.SM) && !isInstantiable(D) &&
+          !Code.isSilenced(Use.getLocation()) &&
           Seen.insert(D.getCanonicalDecl()).second)
         Own.Needed.push_back(describe(D, Use.getLocation(), Code));
     });
@@ -141,11 +141,12 @@ private:
             Findings.push_back(describeFault(Fault, Option, Use, *Definition,
                                              Definer->MainFile, Whole));
         };
-        if (Use.IsTemplate && !Definer->IsRelocatable &&
-            (isListed(Definer->MainFile, Jobs) ||
-             !asksForRelocatableCode(Whole.build())))
+        const bool IsRelocatable =
+            isRelocatable(Definer->MainFile, Jobs, Whole);
+        if (Use.IsTemplate && !IsRelocatable)
           Report(TemplateAcrossFiles, StubOption);
-        if (!Definition->HasVisibility &&
+        // Without relocatable code, each file has a variable of its own.
+        if (!Definition->HasVisibility && (Use.IsKernel || IsRelocatable) &&
             llvm::all_of(Found->second, [&](const auto &One) {
               return crossesLibraries(User.MainFile, One.first->MainFile, Whole,
                                       Jobs);
@@ -155,9 +156,12 @@ private:
     return mergeFindings(std::move(Findings));
   }
 
-  static bool isListed(StringRef File, ArrayRef<const Job *> Jobs) {
-    return llvm::any_of(Jobs, [&](const Job *Work) {
-      return Work->File == File && Work->IsListed;
+  static bool isRelocatable(StringRef File, ArrayRef<const Job *> Jobs,
+                            Project &Whole) {
+    return llvm::all_of(Jobs, [&](const Job *Work) {
+      return Work->File != File ||
+             llvm::is_contained(Work->Command.Flags, "-fgpu-rdc") ||
+             (!Work->IsListed && asksForRelocatableCode(Whole.build()));
     });
   }
 

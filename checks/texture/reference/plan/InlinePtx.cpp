@@ -36,7 +36,9 @@ public:
 
   void rewrite(ArrayRef<const Texture *> Visible, Rewrite &Parts) const {
     std::string Added;
-    unsigned Next = Operands;
+    // Each branch of an `#if` may declare the texture, and they are one
+    // operand.
+    llvm::StringMap<unsigned> Numbers;
     const Texture *First = nullptr;
     for (const Texture *One : Visible) {
       const auto Uses = llvm::make_filter_range(
@@ -56,12 +58,14 @@ public:
            {Uses.begin()->Where, "inline PTX names it"}});
       if (!Fits)
         continue;
+      const auto [Number, IsNew] = Numbers.try_emplace(
+          One->Scope + One->Name, Operands + Numbers.size());
       for (const Word &Use : Uses)
-        Parts.Edits.push_back(
-            {{Use.Where, unsigned(Use.Text.size()), "%" + std::to_string(Next)},
-             One->Id});
-      ++Next;
-      Added += ", \"l\"(::" + One->Scope + One->Name + ".object())";
+        Parts.Edits.push_back({{Use.Where, unsigned(Use.Text.size()),
+                                "%" + std::to_string(Number->second)},
+                               One->Id});
+      if (IsNew)
+        Added += ", \"l\"(::" + One->Scope + One->Name + ".object())";
       First = First ? First : One;
       Parts.Links.push_back({First->Id, One->Id});
     }

@@ -123,7 +123,7 @@ def evaluate(folder, command):
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
     output = done.stdout + done.stderr
     code, ptx = set(), set()
-    for value in re.findall(r"code=([^ ;\n]*)", output):
+    for value in re.findall(r",code=([^ ;\n]*)", output):
         code |= set(re.findall(r"sm_(\d+)", value))
         ptx |= set(re.findall(r"compute_(\d+)", value))
     for kind, number in re.findall(r"-arch[= ](sm|compute)_(\d+)", output):
