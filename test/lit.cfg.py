@@ -57,6 +57,11 @@ for major, version, flags in [("11", "11.8", "-ccbin g++-11"), ("12", "12.4", ""
         (f"%cuda{major}_path", str(clang_root(prefix))),
     ]
 
+for library in sorted(cuda.glob("lib*/libnvrtc.so"))[:1]:
+    if (cuda / "include" / "nvrtc.h").exists():
+        config.available_features.add("nvrtc")
+        config.substitutions.append(("%nvrtc_flags", f"{library} -Wl,-rpath,{library.parent}"))
+
 if config.has_gtest:
     config.available_features.add("gtest")
 if has_gpu():

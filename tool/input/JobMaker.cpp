@@ -80,6 +80,7 @@ CompilerCommand JobMaker::borrowCommand(const std::string &File) {
         readCommand(Command.CommandLine, Command.Directory, Borrowed));
   // The file's own name and text decide its language.
   Borrowed.Kind.reset();
+  Borrowed.Output = Product::Unknown;
   return Borrowed;
 }
 

@@ -71,6 +71,13 @@ constexpr std::pair<StringRef, StringRef> Translations[] = {
     {"expt-extended-lambda", "-D__CUDACC_EXTENDED_LAMBDA__"},
     {"extended-lambda", "-D__CUDACC_EXTENDED_LAMBDA__"}};
 
+/// The phases at which nvcc stops. A command with none links.
+constexpr std::pair<StringRef, Product> Phases[] = {
+    {"ptx", Product::Module},     {"cubin", Product::Module},
+    {"fatbin", Product::Module},  {"c", Product::Linked},
+    {"compile", Product::Linked}, {"dc", Product::Linked},
+    {"device-c", Product::Linked}};
+
 /// Commas in quotes, and those after a backslash, do not split.
 std::vector<std::string> splitList(StringRef List) {
   std::vector<std::string> Items(1);
@@ -270,6 +277,9 @@ private:
     for (const auto &[Name, Flag] : Translations)
       if (Switch.starts_with("-") && Switch.ltrim('-') == Name)
         Into.Flags.push_back(Flag.str());
+    for (const auto &[Name, Output] : Phases)
+      if (Switch.starts_with("-") && Switch.ltrim('-') == Name)
+        Into.Output = std::max(Into.Output, Output);
   }
 
   StringRef Folder;
@@ -306,6 +316,7 @@ llvm::Error readCommand(ArrayRef<std::string> Arguments, StringRef Folder,
   if (Arguments.empty())
     return llvm::createStringError("its command names no compiler");
   Into.Compiler = Arguments.front();
+  Into.Output = Product::Linked;
   return FlagReader(Folder, Into)
       .read(Arguments.drop_front(),
             Into.isNvcc() ? Dialect::Nvcc : Dialect::Host);

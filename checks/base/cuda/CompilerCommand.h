@@ -8,6 +8,15 @@ namespace clang::tidy::cuda {
 
 enum class SourceKind { Cuda, Cxx, C };
 
+enum class Product {
+  /// No build says.
+  Unknown,
+  /// An object file, a library or a program.
+  Linked,
+  /// PTX, a cubin or a fatbin, which the driver loads.
+  Module,
+};
+
 struct CompilerCommand {
   std::string Compiler;
   /// Macros, forced includes and language switches, as clang spells them.
@@ -19,6 +28,7 @@ struct CompilerCommand {
   /// The numbers of the `sm_` and `compute_` targets.
   std::set<unsigned> Architectures;
   std::string CudaPath;
+  Product Output = Product::Unknown;
 
   bool isNvcc() const;
   /// `Kind`, or else what the file's extension says; `Fallback` for a header.

@@ -76,7 +76,7 @@ Conditions conditionsFor(const Build &Kit, const UnitText &Text, bool Guesses) {
            Guesses](StringRef Name) -> std::optional<Conditions::Macro> {
             if (const Value Version = versionMacro(Name, Kit))
               return {{1, Version}};
-            if (isOtherVendors(Name))
+            if (isOtherVendors(Name) || Name == AnalysisMacro)
               return {{0, 0}};
             if (!Text.definitions(Name).empty())
               return std::nullopt;
@@ -149,7 +149,7 @@ std::optional<std::vector<int64_t>> toolchainValues(StringRef Name) {
       Values.push_back(*Version);
   if (!Values.empty() || isOtherVendors(Name) || looksLikeOtherVendor(Name) ||
       Name.starts_with("__CUDACC") || Name == "__NVCC__" ||
-      Name == "__cplusplus")
+      Name == "__cplusplus" || Name == AnalysisMacro)
     return Values;
   return std::nullopt;
 }

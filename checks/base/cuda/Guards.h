@@ -7,6 +7,10 @@
 
 namespace clang::tidy::cuda {
 
+/// The prelude defines it, and no build does. Code under it stays in sight of
+/// the analysis, whichever toolkit that uses.
+inline constexpr llvm::StringLiteral AnalysisMacro = "__CUDA_TIDY__";
+
 /// The builds that lack something.
 struct Removal {
   /// The first major version of CUDA without it.

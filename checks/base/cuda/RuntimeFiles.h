@@ -10,7 +10,11 @@ inline constexpr llvm::StringLiteral
     /// It includes `TextureHeader`, and keeps the old functions' names.
     LegacyHeader = "cufetch/legacy.cuh", DeviceHeader = "cufetch/device.cuh",
     LoadHeader = "cufetch/load.cuh", StoreHeader = "cufetch/store.cuh",
-    IteratorHeader = "cufetch/texture_iterator.cuh";
+    IteratorHeader = "cufetch/texture_iterator.cuh",
+    ModuleHeader = "cufetch/module.cuh";
+
+/// `ModuleHeader` defines it, on every toolkit.
+inline constexpr llvm::StringLiteral NamedFormMacro = "CUFETCH_NAMED";
 
 inline bool isRuntimeHeader(llvm::StringRef Name) {
   return Name.starts_with("cufetch/");

@@ -1,4 +1,5 @@
 #include "checks/base/cuda/TextureApi.h"
+#include "checks/base/cuda/RuntimeFiles.h"
 #include "checks/base/source/Ownership.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
@@ -64,11 +65,21 @@ bool isFromToolkit(const Decl &Declaration) {
   return Home == Owner::Toolkit || Home == Owner::Prelude;
 }
 
+bool hasNamedForm(const ASTContext &Context) {
+  return Context.Idents.get(NamedFormMacro).hasMacroDefinition();
+}
+
 static StringRef nameIfLegacy(const NamedDecl *Class) {
   if (!Class || !Class->getIdentifier() ||
       newTypeName(Class->getName()).empty())
     return {};
-  return isFromToolkit(*Class) ? Class->getName() : StringRef();
+  const ASTContext &Context = Class->getASTContext();
+  const Owner Home = ownerOf(Class->getCanonicalDecl()->getLocation(),
+                             Context.getSourceManager());
+  return Home == Owner::Prelude ||
+                 (Home == Owner::Toolkit && !hasNamedForm(Context))
+             ? Class->getName()
+             : StringRef();
 }
 
 bool isLegacyTemplate(const TemplateDecl *Template) {

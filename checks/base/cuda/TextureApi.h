@@ -29,6 +29,10 @@ bool isDriverReferenceName(StringRef Name);
 /// library.
 bool isFromToolkit(const Decl &Declaration);
 
+/// Whether the unit is a module that keeps its references on every toolkit.
+/// Those of CUDA 11 then count as no removed class.
+bool hasNamedForm(const ASTContext &Context);
+
 /// `texture` or `surface`, as the toolkit has them.
 bool isLegacyTemplate(const TemplateDecl *Template);
 

@@ -78,8 +78,17 @@ private:
       Files.insert(One.Where.File);
     for (const LegacyCall &One : Parts.LegacyCalls)
       Files.insert(One.Where.File);
-    for (const Mention &One : Own.DriverCalls)
+    for (const Mention &One : Parts.LibraryUses)
       Files.insert(One.Where.File);
+    // Any module may have the reference that such a call needs.
+    for (const Mention &One : Own.DriverCalls) {
+      Files.insert(One.Where.File);
+      Words.insert({"texture", "surface"});
+    }
+    // A launch elsewhere shows that the unit is no module.
+    for (const Function &One : Own.Functions)
+      if (One.IsKernel && One.IsExternC && !Parts.Edits.empty())
+        Words.insert(One.Name);
     // The plan also finds references, and pasted binds, in code that was not
     // compiled.
     for (const SeenNames &File : Own.Files)

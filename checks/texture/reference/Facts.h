@@ -14,6 +14,9 @@ enum class Limit {
   SlotOnly,
   /// Neither form can express it.
   NoRewrite,
+  /// A function has callers that keep their references. It is `NoRewrite`,
+  /// unless an old copy can stand beside the new one.
+  OldCallers,
 };
 
 struct Restriction {
@@ -52,6 +55,8 @@ enum class Purpose {
   DeclaresAhead,
   /// `__constant__`, which becomes `__device__` where constant memory is full.
   SlotStorage,
+  /// It repeats a function's old text.
+  OldCopy,
 };
 
 /// An edit that is made if its node is rewritten, in the right form.
@@ -173,14 +178,36 @@ struct Mention {
   CUDA_TIDY_FIELDS(Text, Where)
 };
 
+/// A function, class, variable or typedef at namespace scope. Its node stands
+/// for all that it does to textures without naming them, in one unit.
+struct Handler {
+  NodeId Node;
+  std::string Name, MainFile;
+  Place Where;
+  bool IsDefinedFunction = false;
+  /// The first and last token of each declaration, for a function whose old
+  /// text could stand beside the new as an overload.
+  std::vector<std::pair<Place, Place>> Declarations = {};
+
+  CUDA_TIDY_FIELDS(Node, Name, MainFile, Where, IsDefinedFunction, Declarations)
+};
+
+/// A texture, or a handler, passes a reference to a handler in a call.
+struct Handover {
+  NodeId From, To;
+
+  CUDA_TIDY_FIELDS(From, To)
+};
+
 /// A function that takes or returns a texture, and that other files can use.
 struct TextureTaker {
+  NodeId Handler;
   std::string Name, DeclaringFile;
   bool IsDefinition = false;
   /// They can do so without its header.
   bool IsLinked = false;
 
-  CUDA_TIDY_FIELDS(Name, DeclaringFile, IsDefinition, IsLinked)
+  CUDA_TIDY_FIELDS(Handler, Name, DeclaringFile, IsDefinition, IsLinked)
 };
 
 /// A function, of any kind, that the linker sees and whose first parameter has
@@ -226,14 +253,25 @@ struct Rewrite {
   /// Fields that are reached through a pointer, for which the class must be
   /// complete.
   std::vector<LegacyCall> FieldUses;
+  std::vector<Handler> Handlers;
+  std::vector<Handover> Handovers;
+  /// Functions that have an overload for references, and one for objects.
+  std::vector<std::string> Overloaded;
+  /// System headers that name a removed class, each at the project's
+  /// `#include`.
+  std::vector<Mention> LibraryUses;
 
   CUDA_TIDY_FIELDS(Textures, Aliases, Handles, Links, Restrictions, Edits,
-                   LegacyCalls, Untyped, FieldUses)
+                   LegacyCalls, Untyped, FieldUses, Handlers, Handovers,
+                   Overloaded, LibraryUses)
 };
 
 struct UnitFacts {
   std::string MainFile;
-  bool IsRelocatable = false, HasMain = false;
+  bool IsCuda = false, IsRelocatable = false, HasMain = false;
+  /// Host code launches one of the project's kernels, or takes its address.
+  bool NamesKernelOnHost = false;
+  bool HasNamedForm = false;
   /// The program declares a `texture` or `surface` template of its own.
   bool HasOwnTemplates = false;
   unsigned ConstantBytes = 0;
@@ -255,14 +293,14 @@ struct UnitFacts {
     return Parts.Textures.empty() && Parts.Edits.empty() &&
            Parts.LegacyCalls.empty() && DriverCalls.empty();
   }
-  CUDA_TIDY_FIELDS(MainFile, IsRelocatable, HasMain, MergedFunctions,
-                   HasOwnTemplates, ConstantBytes, Files, Parts, Functions,
-                   Calls, TextureTakers, ObjectTakers, DriverCalls,
-                   StringifiedNames)
+  CUDA_TIDY_FIELDS(MainFile, IsCuda, IsRelocatable, HasMain, NamesKernelOnHost,
+                   HasNamedForm, MergedFunctions, HasOwnTemplates,
+                   ConstantBytes, Files, Parts, Functions, Calls, TextureTakers,
+                   ObjectTakers, DriverCalls, StringifiedNames)
 };
 
 /// Stands for all that a unit does to textures through pointers, references
-/// and parameters, where the code does not say which texture it is.
+/// and parameters, where it cannot be told which `Handler` does it.
 inline NodeId indirectNode(const std::string &MainFile) {
   return "indirect@" + MainFile;
 }

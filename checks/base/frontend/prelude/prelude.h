@@ -7,6 +7,8 @@
 #pragma once
 #pragma clang system_header
 
+#define __CUDA_TIDY__ 1
+
 #ifdef __CUDA_TIDY_IN_WRAPPER
 #include "nvcc.h"
 #include "removed_intrinsics.h"

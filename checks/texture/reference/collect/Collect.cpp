@@ -10,10 +10,10 @@ namespace {
 /// Hands each node to the collector for its kind.
 class Collector {
 public:
-  explicit Collector(Recorder &Out)
-      : Out(Out), Walk(Out.Context), Around(Walk.Around), Types(Out),
-        Declarations(Out, Types), Calls(Out),
-        Uses(Out, Types, Declarations, Calls) {
+  Collector(Recorder &Out, Search &Walk)
+      : Out(Out), Walk(Walk), Around(Walk.Around), Types(Out),
+        Declarations(Out, Types), Calls(Out), Handlers(Out, Declarations),
+        Uses(Out, Types, Declarations, Calls, Handlers) {
     Walk.VisitsImplicitCode = true;
     Walk.Enters = [this](const Decl &Declared) { return enters(Declared); };
     Walk.on<NamedDecl>([this](const NamedDecl &Declared) { visit(Declared); });
@@ -28,8 +28,11 @@ public:
           .push_back(Declared);
     Walk.run(Own);
     // A library's templates can call the program's functions, and take its
-    // textures, but most units have none and need not pay for the walk.
-    if (!Out.Facts.Parts.Textures.empty()) {
+    // textures, but most units have none and need not pay for the walk. Once
+    // they are objects, a library may still stop the build.
+    if (!Out.Facts.Parts.Textures.empty() ||
+        Out.Code.PP.getMacroInfo(
+            Out.Code.PP.getIdentifierInfo("CUFETCH_SLOT_DEFAULTS"))) {
       if (preambleShortlist())
         for (Decl *Declared : preambleShortlist()())
           if (const Decl &Outer = outermost(*Declared);
@@ -41,6 +44,7 @@ public:
     Uses.finish();
     Types.finish();
     Calls.finish();
+    Handlers.finish();
   }
 
 private:
@@ -53,7 +57,7 @@ private:
               Namespace->getName() != FallbackNamespace);
     if (!Scope->isFileContext() || isa<LinkageSpecDecl>(Declared))
       return true;
-    if (Declared.getLocation().isInvalid())
+    if (Declared.getLocation().isInvalid() || isOldCopy(Declared, Out.Places))
       return false;
     const Owner Home =
         ownerOf(Declared.getCanonicalDecl()->getLocation(), Out.SM);
@@ -89,10 +93,19 @@ private:
             llvm::to_vector_of<const NamedDecl *>(Lookup.decls()),
             Lookup.getNameLoc(), Around);
     });
-    Walk.on<CastExpr>(
-        [this](const CastExpr &Cast) { Uses.visitCast(Cast, Around); });
-    Walk.on<CallExpr>(
-        [this](const CallExpr &Invocation) { Uses.visitCall(Invocation); });
+    Walk.on<CastExpr>([this](const CastExpr &Cast) {
+      Uses.visitCast(Cast, Around);
+      Handlers.visitCast(Cast);
+    });
+    Walk.on<CallExpr>([this](const CallExpr &Invocation) {
+      Uses.visitCall(Invocation);
+      Handlers.visitCall(Invocation);
+    });
+    Walk.on<CXXConstructExpr>([this](const CXXConstructExpr &Construction) {
+      Handlers.visitConstruction(Construction);
+    });
+    Walk.on<InitListExpr>(
+        [this](const InitListExpr &List) { Handlers.visitList(List); });
     Walk.on<StringLiteral>([this](const StringLiteral &Literal) {
       const SourceLocation Loc = Literal.getBeginLoc();
       if (Literal.isOrdinary() && isValidAsciiIdentifier(Literal.getString()) &&
@@ -106,7 +119,10 @@ private:
   void watchTypes() {
     Walk.on<TypeLoc>([this](TypeLoc Type) {
       const auto Dependent = Type.getAs<DependentNameTypeLoc>();
-      Out.see(Dependent ? Dependent.getNameLoc() : namedType(Type).second);
+      const auto [Named, Name] = namedType(Type);
+      Out.see(Dependent ? Dependent.getNameLoc() : Name);
+      if (Named)
+        Handlers.visitName(*Named, nullptr);
     });
     Walk.on<PointerTypeLoc>([this](PointerTypeLoc Type) {
       Types.visitPointee(Type.getPointeeLoc(), Around);
@@ -144,18 +160,28 @@ private:
       visitFunction(*Function);
     else if (const auto *Class =
                  dyn_cast<ClassTemplateSpecializationDecl>(&Declared))
-      Types.visitArguments(Class->getTemplateArgs().asArray());
+      visitSpecialization(*Class);
     else if (const auto *Holder = dyn_cast<DeclaratorDecl>(&Declared))
       Types.visitHolder(*Holder, Around);
     countConstantMemory(Declared);
   }
 
+  void visitSpecialization(const ClassTemplateSpecializationDecl &Class) {
+    // A container passes its elements on in ways that are not followed.
+    if (Types.visitArguments(Class.getTemplateArgs().asArray()))
+      Out.link(Out.indirect(), Out.wholeUnit());
+  }
+
   void visitName(const Expr &Use, const ValueDecl &Named, SourceLocation Name) {
     Out.see(Name, &Named);
-    if (const auto *Variable = dyn_cast<VarDecl>(&Named)) {
-      if (isReferenceVariable(*Variable))
-        Uses.visitUse(*Variable, Use, Name, Around);
-    } else if (const auto *Function = dyn_cast<FunctionDecl>(&Named)) {
+    if (const auto *Variable = dyn_cast<VarDecl>(&Named);
+        Variable && isReferenceVariable(*Variable))
+      return Uses.visitUse(*Variable, Use, Name, Around);
+    Handlers.visitName(Named, &Use);
+    if (const auto *Function = dyn_cast<FunctionDecl>(&Named)) {
+      Out.Facts.NamesKernelOnHost |= Function->hasAttr<CUDAGlobalAttr>() &&
+                                     isProjectCode(Name, Out.SM) &&
+                                     !Around.isOnDevice();
       Calls.visitUse(*Function, Name, Around);
       Out.Merged.addUse(*Function, Around);
       if (Function->getIdentifier())
@@ -165,6 +191,7 @@ private:
 
   void visitFunction(const FunctionDecl &Function) {
     Calls.visit(Function);
+    Handlers.visit(Function);
     if (const auto *Arguments = Function.getTemplateSpecializationArgs();
         Arguments && isProjectCode(Function.getLocation(), Out.SM))
       Types.visitArguments(Arguments->asArray());
@@ -201,7 +228,7 @@ private:
         !Function.isTemplateInstantiation() &&
         !Function.hasAttr<CUDADeviceAttr>())
       Out.Facts.TextureTakers.push_back(
-          {Function.getNameAsString(),
+          {Out.indirect(), Function.getNameAsString(),
            Out.Places.reported(Function.getLocation()).File,
            Function.doesThisDeclarationHaveABody(), IsLinked});
   }
@@ -215,23 +242,28 @@ private:
   }
 
   Recorder &Out;
-  Search Walk;
+  Search &Walk;
   const Surroundings &Around;
   TypeCollector Types;
   DeclarationCollector Declarations;
   CallCollector Calls;
+  HandlerCollector Handlers;
   UseCollector Uses;
 };
 
 } // namespace
 
 UnitFacts collectFacts(Unit &Code) {
-  Recorder Out(Code);
+  Search Walk(Code.Context);
+  Recorder Out(Code, Walk.Around);
+  Out.Facts.IsCuda = Code.Context.getLangOpts().CUDA;
+  Out.Facts.HasOwnTemplates = Out.Facts.HasNamedForm =
+      hasNamedForm(Code.Context);
   // The prelude turns the language option on for every parse.
   Out.Facts.IsRelocatable =
       Code.PP.getMacroInfo(Code.PP.getIdentifierInfo("__CLANG_RDC__")) !=
       nullptr;
-  Collector(Out).run();
+  Collector(Out, Walk).run();
   for (const ParsedFile &File : Code.Record.Files) {
     const auto Take = [&](auto &ByFile) {
       const std::set<unsigned> Offsets = std::exchange(ByFile[File.Path], {});
@@ -246,7 +278,7 @@ UnitFacts collectFacts(Unit &Code) {
   Rewrite &Parts = Out.Facts.Parts;
   if (!Code.Context.getLangOpts().CPlusPlus && !Parts.Edits.empty())
     Parts.Restrictions.push_back(
-        {Out.indirect(),
+        {Out.wholeUnit(),
          Limit::NoRewrite,
          {Parts.Edits.front().Where,
           "a C file uses it, and the runtime is C++"}});

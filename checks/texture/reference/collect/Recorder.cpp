@@ -17,8 +17,45 @@ std::vector<std::string> Recorder::conditionsAt(SourceLocation Loc) {
   return Texts;
 }
 
+/// The declaration at namespace scope that holds `Inner`, as it is written.
+static const Decl &handlerDeclaration(const Decl &Inner) {
+  const Decl *Outer = &Inner;
+  while (!Outer->getDeclContext()->getRedeclContext()->isFileContext())
+    Outer = cast<Decl>(Outer->getDeclContext());
+  if (const auto *Template = dyn_cast<TemplateDecl>(Outer);
+      Template && Template->getTemplatedDecl())
+    Outer = Template->getTemplatedDecl();
+  if (const auto *Function = dyn_cast<FunctionDecl>(Outer))
+    return *asWritten(*Function);
+  if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Outer))
+    Outer = Class->getSpecializedTemplate()->getTemplatedDecl();
+  return *Outer->getCanonicalDecl();
+}
+
+NodeId Recorder::handlerOf(const Decl &Inner) {
+  const Decl &Outer = handlerDeclaration(Inner);
+  std::vector<Handler> &All = Facts.Parts.Handlers;
+  const auto [Entry, IsNew] = Handlers.try_emplace(&Outer, All.size());
+  if (IsNew) {
+    const auto *Named = dyn_cast<NamedDecl>(&Outer);
+    const std::string Name = Named ? Named->getNameAsString() : "";
+    const Place Where = Places.reported(Outer.getLocation());
+    All.push_back({"handler " + Name + "@" + Where.key() + "@" + Facts.MainFile,
+                   Name, Facts.MainFile, Where});
+  }
+  return All[Entry->second].Node;
+}
+
+NodeId Recorder::indirect() {
+  for (const Decl *Enclosing : Around.Declarations)
+    if (!isa<NamespaceDecl, LinkageSpecDecl>(Enclosing))
+      return handlerOf(*Enclosing);
+  return wholeUnit();
+}
+
 void Recorder::link(const NodeId &First, const NodeId &Second, bool SameForm) {
-  if (Recorded.insert(First + (SameForm ? "=" : "~") + Second).second)
+  if (First != Second &&
+      Recorded.insert(First + (SameForm ? "=" : "~") + Second).second)
     Facts.Parts.Links.push_back({First, Second, SameForm});
 }
 

@@ -9,8 +9,9 @@ namespace clang::tidy::cuda::texture {
 
 class Recorder {
 public:
-  explicit Recorder(Unit &Code)
-      : Code(Code), Context(Code.Context), SM(Code.SM), Places(Code.Places) {
+  Recorder(Unit &Code, const Surroundings &Around)
+      : Code(Code), Context(Code.Context), SM(Code.SM), Places(Code.Places),
+        Around(Around) {
     Facts.MainFile = Code.Record.MainFile;
   }
 
@@ -25,7 +26,14 @@ public:
   /// guards aside.
   std::vector<std::string> conditionsAt(SourceLocation Loc);
 
-  NodeId indirect() const { return indirectNode(Facts.MainFile); }
+  NodeId wholeUnit() const { return indirectNode(Facts.MainFile); }
+  /// The node of the `Handler` that is `Inner`, or holds it.
+  NodeId handlerOf(const Decl &Inner);
+  /// That of the handler which the walk is in, or else the whole unit's.
+  NodeId indirect();
+  /// With their indices in the facts.
+  const auto &handlers() const { return Handlers; }
+
   void link(const NodeId &First, const NodeId &Second, bool SameForm = false);
   void restrict(const NodeId &Node, Limit Kind, SourceLocation Loc,
                 const Twine &Why);
@@ -50,6 +58,8 @@ public:
   std::map<std::string, std::set<unsigned>> Seen, HostFunctions;
 
 private:
+  const Surroundings &Around;
+  llvm::MapVector<const Decl *, size_t> Handlers;
   /// Each instantiation of a template repeats its facts.
   llvm::StringSet<> Recorded;
 };

@@ -1,4 +1,5 @@
 #include "checks/texture/reference/collect/TypeCollector.h"
+#include "checks/base/cuda/Guards.h"
 #include "checks/base/cuda/TextureApi.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -72,7 +73,6 @@ void TypeCollector::requireSlot(TemplateSpecializationTypeLoc Spelled,
 }
 
 void TypeCollector::escape(const NodeId &Texture, QualType Type) {
-  Out.link(Texture, Out.indirect());
   Escapes.emplace_back(Texture, Type->getCanonicalTypeUnqualified());
 }
 
@@ -137,9 +137,11 @@ void TypeCollector::visitHolder(const DeclaratorDecl &Holder,
 
 void TypeCollector::visit(TemplateSpecializationTypeLoc Spelled,
                           const Surroundings &Around) {
-  if (!isLegacyTemplate(
-          Spelled.getTypePtr()->getTemplateName().getAsTemplateDecl()))
+  const TemplateDecl *Template =
+      Spelled.getTypePtr()->getTemplateName().getAsTemplateDecl();
+  if (!isLegacyTemplate(Template))
     return;
+  noteLibraryUse(Spelled.getTemplateNameLoc(), *Template);
   // `texture<float> t = texture<float>(1);` spells the type twice.
   const auto *Variable = dyn_cast<VarDecl>(Around.Declarations.back());
   if (Variable && Variable->isFileVarDecl() && Around.above(0) &&
@@ -153,7 +155,31 @@ void TypeCollector::visit(TemplateSpecializationTypeLoc Spelled,
                    Spelled.getBeginLoc(), "it is initialized with a copy");
     return;
   }
-  typeName(Spelled);
+  if (TypeName &Found = typeName(Spelled); !Found.HasKnownUse)
+    Found.OddUsers.insert(Out.indirect());
+}
+
+void TypeCollector::noteLibraryUse(SourceLocation Name,
+                                   const NamedDecl &Class) {
+  if (ownerOf(Name, Out.SM) != Owner::Library)
+    return;
+  const Cursor At = Out.Places.token(Out.Places.reported(Name));
+  // CUDA 11 compiles branches that later toolkits skip, and has its own CUB.
+  if (ownerOf(Class.getLocation(), Out.SM) == Owner::Toolkit) {
+    UnitText Text;
+    Text.add(At.file());
+    if (ownerOf(At.file().path()) != Owner::Project ||
+        looksGuarded(At, {ReferencesRemovedIn}, Text))
+      return;
+  }
+  SourceLocation Include = Out.SM.getFileLoc(Name);
+  while (Include.isValid() && !isProjectCode(Include, Out.SM))
+    Include = includeLocation(Out.SM.getFileID(Include), Out.SM);
+  // A flag may have included it.
+  Place Where = Out.Places.reported(Include);
+  Out.Facts.Parts.LibraryUses.push_back(
+      {At.file().path(),
+       Where.isValid() ? std::move(Where) : Place{Out.Facts.MainFile, 0}});
 }
 
 void TypeCollector::visit(RecordTypeLoc Spelled) {
@@ -166,31 +192,36 @@ void TypeCollector::visit(RecordTypeLoc Spelled) {
            .ltrim("\\\r\n")
            .starts_with(Class))
     return;
+  noteLibraryUse(Name, *Spelled.getType()->getAsRecordDecl());
   Out.rename(nodeOf(Name), When::Always, Name, newTypeName(Class));
   Out.link(nodeOf(Name), Out.indirect());
 }
 
-void TypeCollector::visitArguments(ArrayRef<TemplateArgument> Arguments) {
+bool TypeCollector::visitArguments(ArrayRef<TemplateArgument> Arguments) {
+  bool HasTexture = false;
   for (const TemplateArgument &Argument : Arguments) {
     if (Argument.getKind() == TemplateArgument::Pack)
-      visitArguments(Argument.pack_elements());
+      HasTexture |= visitArguments(Argument.pack_elements());
     if (Argument.getKind() != TemplateArgument::Type)
       continue;
     QualType Type = Argument.getAsType();
     while (!Type->getPointeeType().isNull())
       Type = Type->getPointeeType();
-    if (!legacyClassName(Type).empty() &&
-        !llvm::is_contained(TemplateArguments,
+    if (legacyClassName(Type).empty())
+      continue;
+    HasTexture = true;
+    if (!llvm::is_contained(TemplateArguments,
                             Type->getCanonicalTypeUnqualified()))
       TemplateArguments.push_back(Type->getCanonicalTypeUnqualified());
   }
+  return HasTexture;
 }
 
 /// The forms are two types, and a template can tell them apart.
 void TypeCollector::keepTypesWhole() {
   for (const CanQualType Type : TemplateArguments) {
     const NodeId Whole =
-        "argument@" + QualType(Type).getAsString() + Out.indirect();
+        "argument@" + QualType(Type).getAsString() + Out.wholeUnit();
     for (const auto &[Texture, Escaped] : Escapes)
       if (Escaped == Type)
         Out.link(Texture, Whole, /*SameForm=*/true);
@@ -208,7 +239,8 @@ void TypeCollector::finish() {
         Out.link(Texture, One.Node, /*SameForm=*/true);
   for (const auto &[Node, Found] : TypeNames) {
     if (!Found.HasKnownUse) {
-      Out.link(Node, Out.indirect());
+      for (const NodeId &User : Found.OddUsers)
+        Out.link(Node, User);
       Out.restrict(Node, Limit::NoRewrite, Found.Name,
                    "its type is used other than for a variable, a parameter or "
                    "a typedef");

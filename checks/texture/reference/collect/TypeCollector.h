@@ -23,8 +23,8 @@ public:
 
   void visit(TemplateSpecializationTypeLoc Spelled, const Surroundings &Around);
   void visit(RecordTypeLoc Spelled);
-  /// Those of a template's specialization.
-  void visitArguments(ArrayRef<TemplateArgument> Arguments);
+  /// Those of a template's specialization. Returns whether one is a texture.
+  bool visitArguments(ArrayRef<TemplateArgument> Arguments);
 
   /// The node that decides the form of a texture declared with `Spelled`.
   NodeId declareWith(TemplateSpecializationTypeLoc Spelled);
@@ -45,12 +45,15 @@ private:
     bool DecidesForm = false, HasKnownUse = false, IsAlias = false;
     /// The types that are passed by pointer or reference through it.
     std::vector<CanQualType> Pointees;
+    /// The handlers in which it has no known use.
+    std::set<NodeId> OddUsers;
   };
 
   NodeId nodeOf(SourceLocation Name);
   TypeName &typeName(TemplateSpecializationTypeLoc Spelled);
   void requireSlot(TemplateSpecializationTypeLoc Spelled, const Twine &Why);
 
+  void noteLibraryUse(SourceLocation Name, const NamedDecl &Class);
   void keepTypesWhole();
 
   Recorder &Out;

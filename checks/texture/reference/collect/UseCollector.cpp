@@ -34,15 +34,6 @@ bool isHostApiCall(const Stmt *User) {
          callsToolkit(*Invocation);
 }
 
-const VarDecl *namedReference(const Expr *Value) {
-  const Expr *Addressed = isa<ExplicitCastExpr>(Value->IgnoreParenImpCasts())
-                              ? nullptr
-                              : addressedBy(*Value);
-  const auto *Variable =
-      dyn_cast_or_null<VarDecl>(namedDecl(Addressed ? *Addressed : *Value));
-  return Variable && isReferenceVariable(*Variable) ? Variable : nullptr;
-}
-
 /// A branch that `if constexpr` discards instantiates no body.
 bool callsUnreadTemplate(const Stmt *User, const SourceManager &SM) {
   const auto *Call = dyn_cast_or_null<CallExpr>(User);
@@ -70,9 +61,10 @@ bool isDirect(const DeclRefExpr &Use, const Surroundings &Around) {
 
 } // namespace
 
-NodeId UseCollector::nodeOf(const Expr *Value) {
-  const VarDecl *Variable = namedReference(Value);
-  return Variable ? Declarations.textureOf(*Variable).Id : Out.indirect();
+void UseCollector::escape(const NodeId &Texture, const VarDecl &Variable,
+                          const Expr &Use) {
+  Types.escape(Texture, Variable.getType());
+  Handlers.visitEscape(Texture, Use);
 }
 
 void UseCollector::visitOther(const NamedDecl &Declared) {
@@ -123,7 +115,7 @@ void UseCollector::visitUse(const VarDecl &Variable, const Expr &Use,
       calleeName(*cast<CallExpr>(User)) != "cudaUnbindTexture")
     Out.Merged.addTexture(Node, Around);
   if (!isa_and_nonnull<MemberExpr>(User) && !isHostApiCall(User)) {
-    Types.escape(Node, Variable.getType());
+    escape(Node, Variable, Use);
     if (isa_and_nonnull<CallExpr, CXXConstructExpr>(User) &&
         isa<FieldDecl, ParmVarDecl>(Around.Declarations.back()))
       Out.restrict(Node, Limit::SlotOnly, Name,
@@ -176,7 +168,7 @@ void UseCollector::visitDeviceUse(const VarDecl &Variable, const Expr &Use,
   if (Reader)
     Calls.addRead(*Reader, Node);
   if (!Access)
-    Types.escape(Node, Variable.getType());
+    escape(Node, Variable, Use);
   if (!Variable.hasDefinition() && !Variable.isStaticDataMember())
     Undefined.try_emplace(Node, Use.getBeginLoc());
 
@@ -249,7 +241,7 @@ void UseCollector::spellResult(const Fetch &Found) {
 
 void UseCollector::visitField(const MemberExpr &Field,
                               const Surroundings &Around) {
-  const NodeId Node = nodeOf(Field.getBase());
+  const NodeId Node = Handlers.nodeOf(Field.getBase());
   if (Around.isOnDevice() && !Around.function()->hasAttr<CUDAHostAttr>())
     Out.restrict(Node, Limit::NoRewrite, Field.getMemberLoc(),
                  "device code reads one of its fields");
@@ -267,7 +259,7 @@ void UseCollector::visitCast(const CastExpr &Cast, const Surroundings &Around) {
   const Stmt *User = Around.user();
   if ((Kind == CK_DerivedToBase || Kind == CK_UncheckedDerivedToBase) &&
       Cast.isGLValue() && !isa_and_nonnull<MemberExpr>(User))
-    Out.Facts.Parts.Untyped.push_back(nodeOf(From));
+    Out.Facts.Parts.Untyped.push_back(Handlers.nodeOf(From));
 
   const auto *Invocation = dyn_cast_or_null<CallExpr>(User);
   const StringRef Callee = Invocation ? calleeName(*Invocation) : StringRef();
@@ -277,7 +269,7 @@ void UseCollector::visitCast(const CastExpr &Cast, const Surroundings &Around) {
       (!Pointee->isVoidType() || Callee.starts_with("mem") ||
        Callee.contains("Memcpy") || Callee.starts_with("cudaGetSymbol"));
   if (IsPlainBytes)
-    Out.restrict(nodeOf(From), Limit::NoRewrite, Cast.getBeginLoc(),
+    Out.restrict(Handlers.nodeOf(From), Limit::NoRewrite, Cast.getBeginLoc(),
                  "its bytes are accessed directly");
 }
 
@@ -301,9 +293,10 @@ void UseCollector::visitCall(const CallExpr &Invocation) {
       : Name.contains("2D") ? 2 + Name.contains("Layered")
                             : 3;
   if (Callee->getNumParams() == Coordinates + 4)
-    Out.restrict(nodeOf(Invocation.getArg(1)->IgnoreUnlessSpelledInSource()),
-                 Limit::NoRewrite, Invocation.getBeginLoc(),
-                 "'" + Name + "' is given the texel's size");
+    Out.restrict(
+        Handlers.nodeOf(Invocation.getArg(1)->IgnoreUnlessSpelledInSource()),
+        Limit::NoRewrite, Invocation.getBeginLoc(),
+        "'" + Name + "' is given the texel's size");
 }
 
 void UseCollector::visitFunctionName(ArrayRef<const NamedDecl *> Candidates,
@@ -314,7 +307,7 @@ void UseCollector::visitFunctionName(ArrayRef<const NamedDecl *> Candidates,
   if (isDriverReferenceName(Function) && IsLegacy(Candidates.front()))
     Out.Facts.DriverCalls.push_back(
         {Function.str(), Out.Places.reported(Name)});
-  if (newFunctionName(Function).empty())
+  if (newFunctionName(Function).empty() || Out.Facts.HasNamedForm)
     return;
 
   const Place Spelled = Out.Places.spelled(Name);
@@ -334,10 +327,11 @@ void UseCollector::visitFunctionName(ArrayRef<const NamedDecl *> Candidates,
                             Function == "cudaBindTexture" ||
                             Function == "cudaBindTexture2D";
   Out.link(Node, Invocation && Position < Invocation->getNumArgs()
-                     ? nodeOf(Invocation->getArg(Position))
+                     ? Handlers.nodeOf(Invocation->getArg(Position))
                      : Out.indirect());
   if (Function.ends_with("Reference"))
-    Out.link(Node, Out.indirect());
+    for (const NodeId &User : {Out.indirect(), Out.wholeUnit()})
+      Out.link(Node, User);
 }
 
 void UseCollector::finish() {

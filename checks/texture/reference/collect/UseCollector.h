@@ -3,15 +3,17 @@
 #pragma once
 
 #include "checks/texture/reference/collect/CallCollector.h"
-#include "checks/texture/reference/collect/DeclarationCollector.h"
+#include "checks/texture/reference/collect/HandlerCollector.h"
 
 namespace clang::tidy::cuda::texture {
 
 class UseCollector {
 public:
   UseCollector(Recorder &Out, TypeCollector &Types,
-               DeclarationCollector &Declarations, CallCollector &Calls)
-      : Out(Out), Types(Types), Declarations(Declarations), Calls(Calls) {}
+               DeclarationCollector &Declarations, CallCollector &Calls,
+               HandlerCollector &Handlers)
+      : Out(Out), Types(Types), Declarations(Declarations), Calls(Calls),
+        Handlers(Handlers) {}
 
   /// Any declaration but a reference's, for the name that it takes.
   void visitOther(const NamedDecl &Declared);
@@ -38,8 +40,7 @@ private:
     bool MeansLegacy = false, MeansOther = false;
   };
 
-  /// The reference that `Value` names, or else the indirect node.
-  NodeId nodeOf(const Expr *Value);
+  void escape(const NodeId &Texture, const VarDecl &Variable, const Expr &Use);
   void visitDeviceUse(const VarDecl &Variable, const Expr &Use,
                       const Surroundings &Around);
   void visitAddress(const UnaryOperator &Address, const NodeId &Node,
@@ -51,6 +52,7 @@ private:
   TypeCollector &Types;
   DeclarationCollector &Declarations;
   CallCollector &Calls;
+  HandlerCollector &Handlers;
   std::vector<Fetch> Fetches;
   std::map<NodeId, HostCall> HostCalls;
   /// For each name, a use that finds a texture through an alias or a `using`.

@@ -6,10 +6,6 @@
 namespace clang::tidy::cuda::texture {
 namespace {
 
-std::string quotedFileName(StringRef Path) {
-  return ("'" + llvm::sys::path::filename(Path) + "'").str();
-}
-
 /// Where the project calls one of `Functions`, compiled or not.
 std::vector<Cursor> findCalls(ProjectFacts &Sources,
                               ArrayRef<const char *> Functions) {
@@ -19,12 +15,6 @@ std::vector<Cursor> findCalls(ProjectFacts &Sources,
       if ((Found + 1).is(tok::l_paren))
         Calls.push_back(Found);
   return Calls;
-}
-
-/// The call's last argument, if that is a string literal.
-Cursor findLiteral(Cursor Call) {
-  const Cursor Last = (Call + 1).closing() - 1;
-  return Last.is(tok::string_literal) ? Last : Cursor();
 }
 
 /// A string that is `Name`, and that one of `Lookups` may receive: it is their
@@ -160,7 +150,7 @@ private:
       if (!Lookup)
         continue;
       const bool HasLikelierTarget =
-          !AreAllBound ||
+          !AreAllBound || Sources.mayDeclare(Sources.namedModules(), Name) ||
           llvm::any_of(Sources.hiddenSpellings(Name), [&](const Cursor Found) {
             return !Sources.isAnalysed(Found) && (Found - 1).is(tok::greater);
           });
@@ -214,7 +204,7 @@ private:
           Defined.insert(Taker.Name);
     for (const UnitFacts &Facts : Sources.Units)
       for (const TextureTaker &Taker : Facts.TextureTakers) {
-        Parts.Links.push_back({nodeOf(Taker), indirectNode(Facts.MainFile)});
+        Parts.Links.push_back({nodeOf(Taker), Taker.Handler});
         checkTextureTaker(Taker, Defined.count(Taker.Name) != 0);
       }
   }
@@ -234,7 +224,12 @@ private:
         continue;
       if (!blockIfFailed(Found.file().path(), nodeOf(Taker)) &&
           mentionsLegacyType(Found.file()))
-        restrict(nodeOf(Taker), Limit::NoRewrite, Place::of(Found),
+        restrict(nodeOf(Taker),
+                 Sources.Whole.isEditable(Found.file().path()) ||
+                         Found.startsDefinition()
+                     ? Limit::NoRewrite
+                     : Limit::OldCallers,
+                 Place::of(Found),
                  quotedFileName(Found.file().path()) + " uses '" + Taker.Name +
                      "' too, and must be fixed in the same run");
     }

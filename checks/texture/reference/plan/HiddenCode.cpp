@@ -45,14 +45,6 @@ Cursor findCopiedField(Cursor At) {
              : Cursor();
 }
 
-bool isSamplerField(StringRef Name) {
-  return Name.contains_insensitive("mipmap") ||
-         llvm::is_contained<StringRef>(
-             {"normalized", "filterMode", "addressMode", "channelDesc", "sRGB",
-              "maxAnisotropy", "disableTrilinearOptimization"},
-             Name);
-}
-
 NodeId nodeAt(StringRef Kind, Cursor At) {
   return (Kind + "@" + Place::of(At).key()).str();
 }

@@ -1,7 +1,9 @@
 #include "checks/texture/reference/plan/Plan.h"
 #include "checks/base/cuda/RuntimeFiles.h"
+#include "checks/base/cuda/TextureApi.h"
 #include "checks/base/edit/ChangeSet.h"
 #include "checks/base/source/Paths.h"
+#include "checks/texture/reference/plan/Modules.h"
 
 namespace clang::tidy::cuda::texture {
 namespace {
@@ -38,6 +40,10 @@ Rewrite merge(ArrayRef<UnitFacts> Units) {
     llvm::append_range(All.Untyped, Facts.Parts.Untyped);
     llvm::append_range(All.LegacyCalls, Facts.Parts.LegacyCalls);
     llvm::append_range(All.FieldUses, Facts.Parts.FieldUses);
+    llvm::append_range(All.Handlers, Facts.Parts.Handlers);
+    llvm::append_range(All.Handovers, Facts.Parts.Handovers);
+    llvm::append_range(All.Overloaded, Facts.Parts.Overloaded);
+    llvm::append_range(All.LibraryUses, Facts.Parts.LibraryUses);
   }
   for (Texture &One : All.Textures) {
     sortAndUnique(One.Spellings);
@@ -64,6 +70,13 @@ public:
     addHiddenCode(Sources, Parts);
     addInlinePtx(Sources, Parts);
     addHazards(Sources, Parts);
+    const CallGraph Graph(Sources);
+    const std::vector<ModuleGroup> Modules =
+        findModules(Sources, Graph, CheckName, Parts);
+    for (const ModuleGroup &Group : Modules)
+      llvm::append_range(Findings,
+                         planNamedForm(Sources, Group, CheckName, Parts));
+    linkHandlers(Sources, Parts);
     if (Whole.Input.SkipsProofs)
       Parts.Restrictions.clear();
     addSetbacks();
@@ -76,7 +89,6 @@ public:
 
     checkParameterEdits();
 
-    const CallGraph Graph(Sources);
     const TextureNeeds Needs =
         proveParameterForm(Sources, Graph, Parts.Textures, Decided);
     llvm::append_range(
@@ -89,6 +101,8 @@ public:
                                           recordAsJson(Parts));
     buildFixes();
     report();
+    reportLibraries();
+    reportDriverCalls(Modules);
     return std::move(Findings);
   }
 
@@ -212,8 +226,12 @@ private:
   std::shared_ptr<Fix> fixOf(const NodeId &Node) {
     std::shared_ptr<Fix> &Group = Fixes[Decided.groupOf(Node)];
     if (!Group && !Decided.whyBlocked(Node))
-      Group = std::make_shared<Fix>(
-          Fix{{}, {}, /*IsUnsafe=*/false, FixBasis::WholeSource});
+      Group = std::make_shared<Fix>(Fix{{},
+                                        {},
+                                        /*IsUnsafe=*/false,
+                                        FixBasis::WholeSource,
+                                        {},
+                                        Parts.Overloaded});
     return Group;
   }
 
@@ -237,6 +255,10 @@ private:
         MayBeIncomplete |= One.Role == Purpose::DeclaresAhead;
         if (One.Role == Purpose::NamesRuntime && !followsDeclaration(One))
           Group->Includes.push_back({TextureHeader.str(), One.Where});
+        // Its test needs the toolkit's version, by the token that it follows.
+        if (One.Role == Purpose::OldCopy)
+          Group->Includes.push_back(
+              {TextureHeader.str(), {One.Where.File, One.Where.Offset - 1}});
       }
     for (const LegacyCall &One : Parts.FieldUses)
       if (const std::shared_ptr<Fix> Group = fixOf(One.Node);
@@ -286,8 +308,9 @@ private:
     if (Declared)
       llvm::append_range(Found.Concerns, Declared->Spellings);
     else if (Found.Repair)
-      for (const Edit &One : Found.Repair->Edits)
-        Found.Concerns.push_back(One.Where);
+      for (const NodeEdit &One : Parts.Edits)
+        if (One.Role != Purpose::OldCopy && fixOf(One.Node) == Found.Repair)
+          Found.Concerns.push_back(One.Where);
   }
 
   void report() {
@@ -310,17 +333,39 @@ private:
     for (const LegacyCall &One : Parts.LegacyCalls)
       if (!Whole.Files.text(One.Where.File).contains(LegacyHeader))
         ReportHelper(One.Node, One.Where);
+  }
 
+  /// A header that may not be edited stops the build, even of a file that calls
+  /// nothing in it.
+  void reportLibraries() {
+    std::set<Place> Includes;
+    for (const auto &[Header, Where] : Parts.LibraryUses)
+      if (isReported(Where) && Includes.insert(Where).second)
+        Findings.emplace_back(LibraryHeader, Where, quotedFileName(Header))
+            .Concerns = {Where};
+    // The driver says which of these files it passed over.
+    llvm::StringSet<> Files;
+    for (const NodeEdit &One : Parts.Edits)
+      if (const StringRef File = One.Where.File;
+          One.Role == Purpose::NamesRuntime && Whole.isAnalysed(File) &&
+          !Whole.isEditable(File) && !Files.contains(File) &&
+          !Whole.looksGuarded(Whole.Files.tokens(File).at(One.Where.Offset),
+                              {ReferencesRemovedIn})) {
+        Files.insert(File);
+        addFinding(One.Node, One.Where, nullptr);
+      }
+  }
+
+  void reportDriverCalls(ArrayRef<ModuleGroup> Modules) {
     std::set<Place> Calls;
-    for (const UnitFacts &Facts : Sources.Units)
-      for (const auto &[Name, Where] : Facts.DriverCalls)
-        if (isReported(Where) && Calls.insert(Where).second)
-          Findings
-              .emplace_back(DriverCall, Where, Name,
-                            StringRef(Name).contains("Surf")
-                                ? "cuSurfObjectCreate"
-                                : "cuTexObjectCreate")
-              .Concerns = {Where};
+    for (const auto &[Name, Where] : findUnservedCalls(Sources, Modules))
+      if (isReported(Where) && Calls.insert(Where).second)
+        Findings
+            .emplace_back(DriverCall, Where, Name,
+                          StringRef(Name).contains("Surf")
+                              ? "cuSurfObjectCreate"
+                              : "cuTexObjectCreate")
+            .Concerns = {Where};
   }
 
   ProjectFacts &Sources;

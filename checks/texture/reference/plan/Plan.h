@@ -14,6 +14,10 @@ inline constexpr Violation ParameterForm{
                       "it becomes an object in parameter form"},
     SlotForm{"slot-form", "{0} reference '{1}' needs an API that CUDA 12 "
                           "removed; it becomes an object in slot form, {2}"},
+    NamedForm{
+        "named-form",
+        "{0} reference '{1}' needs an API that CUDA 12 "
+        "removed; it can stay in named form, for a host that looks it up"},
     NoForm{"no-form", "{0} reference '{1}' needs an API that CUDA 12 removed; "
                       "it cannot be rewritten, {2}"},
     Helper{"helper", "this code needs the texture reference API, which CUDA 12 "
@@ -21,6 +25,10 @@ inline constexpr Violation ParameterForm{
     BlockedHelper{"blocked-helper",
                   "this code needs the texture reference API, which CUDA 12 "
                   "removed; it cannot be rewritten, {2}"},
+    LibraryHeader{"library-header",
+                  "{0} needs the texture reference API, which CUDA 12 removed, "
+                  "and may not be edited; include a version that does without "
+                  "it, or fix that header too"},
     DriverCall{
         "driver-call",
         "'{0}' needs a reference, which nvcc 12 and later cannot declare; "
@@ -28,7 +36,8 @@ inline constexpr Violation ParameterForm{
 
 std::vector<Finding> makePlan(ProjectFacts &Sources, StringRef CheckName);
 
-// Its steps, in order. Each has a file of its name.
+// Its steps, in order. Each has a file of its name. Those of Modules.h follow
+// `addHazards`.
 
 /// Adds the declarations and calls that stand in inactive branches and unused
 /// macros, from their tokens alone. Their textures become slots.
@@ -44,6 +53,10 @@ void addHazards(ProjectFacts &Sources, Rewrite &Parts);
 bool isSharedWithUnreadFile(ProjectFacts &Sources, const Texture &One);
 /// A string that may be passed to the driver's lookup of a kernel.
 std::optional<Place> findKernelLookup(ProjectFacts &Sources, StringRef Kernel);
+
+/// Turns handovers into links, blocks what leads to code that may not be
+/// edited, and keeps an old copy of each helper that such code calls.
+void linkHandlers(ProjectFacts &Sources, Rewrite &Parts);
 
 /// Blocks the textures for which the linker picks one file's copy. `Needs` is
 /// for all textures.

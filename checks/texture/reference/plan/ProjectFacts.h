@@ -18,6 +18,11 @@ inline constexpr const char *TextureLookups[] = {"cuModuleGetTexRef",
                                                 "cudaLibraryGetKernel", "dlsym",
                                                 "GetProcAddress"};
 
+std::string quotedFileName(StringRef Path);
+/// The call's last argument, if that is a string literal.
+Cursor findLiteral(Cursor Call);
+bool isSamplerField(StringRef Name);
+
 class ProjectFacts {
 public:
   ProjectFacts(std::vector<UnitFacts> All, Project &Whole, bool SeesAllCallers)
@@ -74,15 +79,23 @@ public:
   }
 
   /// Links `Node` to all that the units which read `At` do to unnamed textures.
-  void linkIndirectly(const NodeId &Node, Cursor At, Rewrite &Parts) {
-    for (const ProjectUnit *Reader : Whole.unitsOf(At.file().path()))
-      Parts.Links.push_back({Node, indirectNode(Reader->MainFile)});
-  }
+  /// In a file that may not be edited, only that file's handlers count.
+  void linkIndirectly(const NodeId &Node, Cursor At, Rewrite &Parts);
+
+  /// These two hold under any `#if`.
+  bool isReadBy(ArrayRef<const UnitFacts *> Some, StringRef File);
+  bool declares(ArrayRef<const UnitFacts *> Some, const Texture &One);
+
+  /// The main files of the modules that have the named form, parsed or not.
+  const std::set<std::string> &namedModules();
+  /// Whether one of these units spells `Name`, or may paste it.
+  bool mayDeclare(const std::set<std::string> &MainFiles, StringRef Name);
 
 private:
   llvm::StringMap<llvm::DenseSet<unsigned>> Seen, HostFunctions;
   llvm::StringSet<> WithOwnTemplates;
   llvm::StringMap<std::vector<Cursor>> Hidden;
+  std::optional<std::set<std::string>> NamedModules;
 };
 
 } // namespace clang::tidy::cuda::texture

@@ -1,0 +1,81 @@
+#include "checks/texture/reference/plan/ProjectFacts.h"
+#include "checks/base/cuda/RuntimeFiles.h"
+#include "llvm/Support/Path.h"
+
+namespace clang::tidy::cuda::texture {
+
+std::string quotedFileName(StringRef Path) {
+  return ("'" + llvm::sys::path::filename(Path) + "'").str();
+}
+
+Cursor findLiteral(Cursor Call) {
+  const Cursor Last = (Call + 1).closing() - 1;
+  return Last.is(tok::string_literal) ? Last : Cursor();
+}
+
+bool isSamplerField(StringRef Name) {
+  return Name.contains_insensitive("mipmap") ||
+         llvm::is_contained<StringRef>(
+             {"normalized", "filterMode", "addressMode", "channelDesc", "sRGB",
+              "maxAnisotropy", "disableTrilinearOptimization"},
+             Name);
+}
+
+void ProjectFacts::linkIndirectly(const NodeId &Node, Cursor At,
+                                  Rewrite &Parts) {
+  const std::string &File = At.file().path();
+  if (Whole.isEditable(File) || !isAnalysed(At)) {
+    for (const ProjectUnit *Reader : Whole.unitsOf(File))
+      Parts.Links.push_back({Node, indirectNode(Reader->MainFile)});
+    return;
+  }
+  for (const Handler &One : Parts.Handlers)
+    if (One.Where.File == File)
+      Parts.Links.push_back({Node, One.Node});
+}
+
+bool ProjectFacts::isReadBy(ArrayRef<const UnitFacts *> Some, StringRef File) {
+  return llvm::any_of(Whole.unitsOf(File), [&](const ProjectUnit *Reader) {
+    return llvm::any_of(Some, [&](const UnitFacts *Facts) {
+      return Facts->MainFile == Reader->MainFile;
+    });
+  });
+}
+
+bool ProjectFacts::declares(ArrayRef<const UnitFacts *> Some,
+                            const Texture &One) {
+  if (!Whole.unitsOf(One.Where.File).empty())
+    return isReadBy(Some, One.Where.File);
+  return llvm::any_of(Some, [&](const UnitFacts *Facts) {
+    return llvm::any_of(Facts->Parts.Textures,
+                        [&](const Texture &Own) { return Own.Id == One.Id; });
+  });
+}
+
+const std::set<std::string> &ProjectFacts::namedModules() {
+  if (NamedModules)
+    return *NamedModules;
+  std::set<std::string> &Found = NamedModules.emplace();
+  for (const UnitFacts &Facts : Units)
+    if (Facts.HasNamedForm)
+      Found.insert(Facts.MainFile);
+  for (const Cursor Mark : Whole.spellings(NamedFormMacro))
+    for (const ProjectUnit *Reader : Whole.unitsOf(Mark.file().path()))
+      if (Reader->State != ProjectUnit::Parsed)
+        Found.insert(Reader->MainFile);
+  return Found;
+}
+
+bool ProjectFacts::mayDeclare(const std::set<std::string> &MainFiles,
+                              StringRef Name) {
+  // No source spells a mangled name.
+  if (Name.starts_with("_Z"))
+    return !MainFiles.empty();
+  return llvm::any_of(MainFiles, [&](const std::string &File) {
+    return Whole.findPasting(Name, File) ||
+           llvm::any_of(Whole.spellings(Name),
+                        [&](Cursor At) { return isNear(At, File); });
+  });
+}
+
+} // namespace clang::tidy::cuda::texture
