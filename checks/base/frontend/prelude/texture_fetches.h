@@ -73,3 +73,11 @@ tex2Dgather(__cuda_tidy::texture<__T, cudaTextureType2D, __Mode>, float, float,
 #undef __GATHERED_FAMILY
 #undef __FETCH
 #undef __FETCHES
+
+/* The runtime's named form passes references to it, which nvcc's takes. */
+namespace __cuda_tidy {
+template <class... __Operands>
+__device__ void __handle(const char *, __Operands...);
+}
+#undef __nv_tex_surf_handler
+#define __nv_tex_surf_handler ::__cuda_tidy::__handle

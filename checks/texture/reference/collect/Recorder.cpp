@@ -48,7 +48,7 @@ NodeId Recorder::handlerOf(const Decl &Inner) {
 
 NodeId Recorder::indirect() {
   for (const Decl *Enclosing : Around.Declarations)
-    if (!isa<NamespaceDecl, LinkageSpecDecl>(Enclosing))
+    if (!isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl>(Enclosing))
       return handlerOf(*Enclosing);
   return wholeUnit();
 }

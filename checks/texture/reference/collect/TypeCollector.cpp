@@ -46,6 +46,18 @@ static bool hasGenericOverload(const ParmVarDecl &Parameter) {
       });
 }
 
+/// The project's `#include` of `Header`, or else the top of the main file. A
+/// shared preamble keeps no way back to the line.
+static Place findInclude(StringRef Header, Recorder &Out) {
+  for (const ParsedFile &File : Out.Code.Record.Files)
+    for (const Directive &Line :
+         Out.Places.Files.tokens(File.Path).directives())
+      if (Line.Name == "include" &&
+          Header.ends_with(("/" + Line.includedName()).str()))
+        return Place::of(Line.Hash);
+  return Place::of(Out.Places.Files.tokens(Out.Facts.MainFile).begin());
+}
+
 NodeId TypeCollector::nodeOf(SourceLocation Name) {
   return "type@" + Out.Places.spelled(Name).key();
 }
@@ -172,14 +184,9 @@ void TypeCollector::noteLibraryUse(SourceLocation Name,
         looksGuarded(At, {ReferencesRemovedIn}, Text))
       return;
   }
-  SourceLocation Include = Out.SM.getFileLoc(Name);
-  while (Include.isValid() && !isProjectCode(Include, Out.SM))
-    Include = includeLocation(Out.SM.getFileID(Include), Out.SM);
-  // A flag may have included it.
-  Place Where = Out.Places.reported(Include);
-  Out.Facts.Parts.LibraryUses.push_back(
-      {At.file().path(),
-       Where.isValid() ? std::move(Where) : Place{Out.Facts.MainFile, 0}});
+  const std::string &Header = At.file().path();
+  if (LibraryHeaders.insert(Header).second)
+    Out.Facts.Parts.LibraryUses.push_back({Header, findInclude(Header, Out)});
 }
 
 void TypeCollector::visit(RecordTypeLoc Spelled) {

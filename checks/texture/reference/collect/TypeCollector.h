@@ -61,6 +61,7 @@ private:
   std::vector<std::pair<NodeId, StringRef>> Choices;
   std::map<NodeId, TypeName> TypeNames;
   std::vector<std::pair<NodeId, CanQualType>> Escapes;
+  llvm::StringSet<> LibraryHeaders;
 };
 
 } // namespace clang::tidy::cuda::texture

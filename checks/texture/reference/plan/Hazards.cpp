@@ -150,7 +150,7 @@ private:
       if (!Lookup)
         continue;
       const bool HasLikelierTarget =
-          !AreAllBound || Sources.mayDeclare(Sources.namedModules(), Name) ||
+          !AreAllBound || Sources.isInNamedModule(Name) ||
           llvm::any_of(Sources.hiddenSpellings(Name), [&](const Cursor Found) {
             return !Sources.isAnalysed(Found) && (Found - 1).is(tok::greater);
           });

@@ -212,23 +212,18 @@ std::vector<ModuleGroup> findModules(ProjectFacts &Sources,
   return ModuleFinder(Sources, Graph, Parts).run(CheckName);
 }
 
-std::vector<Mention> findUnservedCalls(ProjectFacts &Sources,
-                                       ArrayRef<ModuleGroup> Groups) {
-  std::set<std::string> Modules = Sources.namedModules();
-  for (const ModuleGroup &Group : Groups)
-    for (const Module &One : Group)
-      Modules.insert(One.MainFile);
+std::vector<Mention> findUnservedCalls(ProjectFacts &Sources) {
   std::set<std::string> Unserved;
   for (const StringRef Function : TextureLookups)
     for (const Cursor Call : Sources.Whole.spellings(Function))
       if (const Cursor Literal = findLiteral(Call);
-          Literal && !Sources.mayDeclare(Modules, Literal->Text.trim('"')))
+          Literal && !Sources.isInNamedModule(Literal->Text.trim('"')))
         Unserved.insert(Call.file().path());
 
   std::vector<Mention> Calls;
   for (const UnitFacts &Facts : Sources.Units)
     for (const Mention &One : Facts.DriverCalls)
-      if (Modules.empty() || Unserved.count(One.Where.File))
+      if (Sources.namedModules().empty() || Unserved.count(One.Where.File))
         Calls.push_back(One);
   return Calls;
 }

@@ -32,7 +32,6 @@ std::vector<Finding> planNamedForm(ProjectFacts &Sources,
                                    StringRef CheckName, Rewrite &Parts);
 
 /// The calls of the driver API that need a reference which no module has.
-std::vector<Mention> findUnservedCalls(ProjectFacts &Sources,
-                                       ArrayRef<ModuleGroup> Groups);
+std::vector<Mention> findUnservedCalls(ProjectFacts &Sources);
 
 } // namespace clang::tidy::cuda::texture

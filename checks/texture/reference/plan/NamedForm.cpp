@@ -44,8 +44,10 @@ public:
 
   std::vector<Finding> run(Rewrite &Parts) {
     take(Parts);
-    for (const Module &One : Group)
+    for (const Module &One : Group) {
       addDefinitions(One);
+      Sources.namedModules().insert(One.MainFile);
+    }
     addMarks();
     // At one place, the pasted text's opening comment sorts before a mark.
     llvm::sort(Repair->Edits);

@@ -69,13 +69,12 @@ public:
   std::vector<Finding> run() {
     addHiddenCode(Sources, Parts);
     addInlinePtx(Sources, Parts);
-    addHazards(Sources, Parts);
     const CallGraph Graph(Sources);
-    const std::vector<ModuleGroup> Modules =
-        findModules(Sources, Graph, CheckName, Parts);
-    for (const ModuleGroup &Group : Modules)
+    for (const ModuleGroup &Group :
+         findModules(Sources, Graph, CheckName, Parts))
       llvm::append_range(Findings,
                          planNamedForm(Sources, Group, CheckName, Parts));
+    addHazards(Sources, Parts);
     linkHandlers(Sources, Parts);
     if (Whole.Input.SkipsProofs)
       Parts.Restrictions.clear();
@@ -102,7 +101,7 @@ public:
     buildFixes();
     report();
     reportLibraries();
-    reportDriverCalls(Modules);
+    reportDriverCalls();
     return std::move(Findings);
   }
 
@@ -338,9 +337,9 @@ private:
   /// A header that may not be edited stops the build, even of a file that calls
   /// nothing in it.
   void reportLibraries() {
-    std::set<Place> Includes;
+    std::set<std::pair<Place, StringRef>> Includes;
     for (const auto &[Header, Where] : Parts.LibraryUses)
-      if (isReported(Where) && Includes.insert(Where).second)
+      if (isReported(Where) && Includes.emplace(Where, Header).second)
         Findings.emplace_back(LibraryHeader, Where, quotedFileName(Header))
             .Concerns = {Where};
     // The driver says which of these files it passed over.
@@ -356,9 +355,9 @@ private:
       }
   }
 
-  void reportDriverCalls(ArrayRef<ModuleGroup> Modules) {
+  void reportDriverCalls() {
     std::set<Place> Calls;
-    for (const auto &[Name, Where] : findUnservedCalls(Sources, Modules))
+    for (const auto &[Name, Where] : findUnservedCalls(Sources))
       if (isReported(Where) && Calls.insert(Where).second)
         Findings
             .emplace_back(DriverCall, Where, Name,

@@ -37,7 +37,7 @@ inline constexpr Violation ParameterForm{
 std::vector<Finding> makePlan(ProjectFacts &Sources, StringRef CheckName);
 
 // Its steps, in order. Each has a file of its name. Those of Modules.h follow
-// `addHazards`.
+// `addInlinePtx`.
 
 /// Adds the declarations and calls that stand in inactive branches and unused
 /// macros, from their tokens alone. Their textures become slots.

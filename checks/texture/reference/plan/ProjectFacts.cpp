@@ -52,7 +52,7 @@ bool ProjectFacts::declares(ArrayRef<const UnitFacts *> Some,
   });
 }
 
-const std::set<std::string> &ProjectFacts::namedModules() {
+std::set<std::string> &ProjectFacts::namedModules() {
   if (NamedModules)
     return *NamedModules;
   std::set<std::string> &Found = NamedModules.emplace();
@@ -66,12 +66,11 @@ const std::set<std::string> &ProjectFacts::namedModules() {
   return Found;
 }
 
-bool ProjectFacts::mayDeclare(const std::set<std::string> &MainFiles,
-                              StringRef Name) {
+bool ProjectFacts::isInNamedModule(StringRef Name) {
   // No source spells a mangled name.
   if (Name.starts_with("_Z"))
-    return !MainFiles.empty();
-  return llvm::any_of(MainFiles, [&](const std::string &File) {
+    return !namedModules().empty();
+  return llvm::any_of(namedModules(), [&](const std::string &File) {
     return Whole.findPasting(Name, File) ||
            llvm::any_of(Whole.spellings(Name),
                         [&](Cursor At) { return isNear(At, File); });

@@ -86,10 +86,11 @@ public:
   bool isReadBy(ArrayRef<const UnitFacts *> Some, StringRef File);
   bool declares(ArrayRef<const UnitFacts *> Some, const Texture &One);
 
-  /// The main files of the modules that have the named form, parsed or not.
-  const std::set<std::string> &namedModules();
-  /// Whether one of these units spells `Name`, or may paste it.
-  bool mayDeclare(const std::set<std::string> &MainFiles, StringRef Name);
+  /// The main files of the modules that have the named form, parsed or not, or
+  /// that are planned to.
+  std::set<std::string> &namedModules();
+  /// Whether one of them spells `Name`, or may paste it.
+  bool isInNamedModule(StringRef Name);
 
 private:
   llvm::StringMap<llvm::DenseSet<unsigned>> Seen, HostFunctions;

@@ -72,8 +72,8 @@ CUFETCH_TEXELS(float, float)
 CUFETCH_FETCH(One, tex1Dfetch, "", 1D, (int x), x)
 CUFETCH_FETCH(Four, tex2Dgather, "", 2D, (float x, float y, int channel = 0), x,
               y, channel)
-CUFETCH_FETCHES(1D, float, , "", (float x), x)
-CUFETCH_FETCHES(1DLayered, float, , "", (float x, int layer), x, layer)
+CUFETCH_FETCHES(1D, float, +, "", (float x), x)
+CUFETCH_FETCHES(1DLayered, float, +, "", (float x, int layer), x, layer)
 CUFETCH_FETCHES(2D, float2, &, "_v2", (float x, float y), x, y)
 CUFETCH_FETCHES(2DLayered, float2, &, "_v2", (float x, float y, int layer), x,
                 y, layer)
