@@ -185,11 +185,14 @@ struct Handler {
   std::string Name, MainFile;
   Place Where;
   bool IsDefinedFunction = false;
+  /// A function template whose signature names none of the removed classes.
+  bool IsGeneric = false;
   /// The first and last token of each declaration, for a function whose old
   /// text could stand beside the new as an overload.
   std::vector<std::pair<Place, Place>> Declarations = {};
 
-  CUDA_TIDY_FIELDS(Node, Name, MainFile, Where, IsDefinedFunction, Declarations)
+  CUDA_TIDY_FIELDS(Node, Name, MainFile, Where, IsDefinedFunction, IsGeneric,
+                   Declarations)
 };
 
 /// A texture, or a handler, passes a reference to a handler in a call.

@@ -190,6 +190,8 @@ void HandlerCollector::finish() {
   for (const auto &[Declared, Index] : Out.handlers())
     if (const auto *Function = dyn_cast<FunctionDecl>(Declared)) {
       Parts.Handlers[Index].IsDefinedFunction = Function->hasBody();
+      Parts.Handlers[Index].IsGeneric =
+          Function->isTemplated() && !involvesLegacyClass(Function->getType());
       if (isProjectCode(Function->getLocation(), Out.SM))
         describeCopy(*Function, Parts.Handlers[Index]);
     }

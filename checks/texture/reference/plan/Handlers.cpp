@@ -14,10 +14,18 @@ struct Cluster {
   SmallVector<Cluster *> Callees;
   /// It holds a texture, or code that could not be followed.
   bool IsOpen = false;
+  bool OnlyRenamesCalls = true;
   /// Why it stays as it is.
   std::optional<Note> Stuck;
   /// Code that stays as it is calls it.
   bool HasOldCallers = false;
+
+  /// A template takes both kinds, if its calls keep their old names.
+  bool needsCopy() const {
+    return !Edits.empty() &&
+           !(OnlyRenamesCalls &&
+             llvm::all_of(Handlers, std::mem_fn(&Handler::IsGeneric)));
+  }
 };
 
 bool holds(const Handler &One, const Place &Where) {
@@ -35,13 +43,13 @@ bool canServeBoth(const Cluster &Own, std::set<const Cluster *> Seen = {}) {
     return llvm::any_of(Own.Handlers,
                         [&](const Handler *One) { return holds(*One, Where); });
   };
-  return !Own.IsOpen && !Own.Stuck && llvm::all_of(Own.Edits, IsCopied) &&
+  return !Own.IsOpen && !Own.Stuck &&
+         (!Own.needsCopy() || llvm::all_of(Own.Edits, IsCopied)) &&
          llvm::any_of(Own.Handlers, std::mem_fn(&Handler::IsDefinedFunction)) &&
          llvm::all_of(Own.Handlers,
                       [&](const Handler *One) {
                         return One->Name == Own.Handlers.front()->Name &&
-                               (Own.Edits.empty() ||
-                                !One->Declarations.empty());
+                               (!Own.needsCopy() || !One->Declarations.empty());
                       }) &&
          llvm::all_of(Own.Callees, [&](const Cluster *Callee) {
            return canServeBoth(*Callee, Seen);
@@ -78,17 +86,13 @@ public:
     findClusters();
     findUneditable();
     spreadObstacles();
-    llvm::erase_if(Parts.Restrictions, [&](const Restriction &One) {
-      if (One.Kind != Limit::OldCallers || !canServeBoth(clusterOf(One.Node)))
-        return false;
-      markOldCallers(clusterOf(One.Node));
-      return true;
-    });
+    findUnreadCallers();
     for (const auto &[From, To] : Parts.Handovers)
       if (clusterOf(From).Stuck && !clusterOf(To).Stuck)
         markOldCallers(clusterOf(To));
       else
         Parts.Links.push_back({From, To});
+    keepCallNames();
     for (const Handler &One : Parts.Handlers)
       settle(One);
   }
@@ -103,8 +107,12 @@ private:
       Linked.add(One);
     for (const Handler &One : Parts.Handlers)
       clusterOf(One.Node).Handlers.push_back(&One);
-    for (const NodeEdit &One : Parts.Edits)
-      clusterOf(One.Node).Edits.push_back(One.Where);
+    for (const NodeEdit &One : Parts.Edits) {
+      Cluster &Own = clusterOf(One.Node);
+      Own.Edits.push_back(One.Where);
+      Own.OnlyRenamesCalls &=
+          !newFunctionName(Sources.replacedText(One)).empty();
+    }
     for (const Texture &One : Parts.Textures)
       clusterOf(One.Id).IsOpen = true;
     for (const UnitFacts &Facts : Sources.Units)
@@ -153,6 +161,34 @@ private:
       }
   }
 
+  void findUnreadCallers() {
+    llvm::erase_if(Parts.Restrictions, [&](const Restriction &One) {
+      if (One.Kind != Limit::OldCallers || !canServeBoth(clusterOf(One.Node)))
+        return false;
+      markOldCallers(clusterOf(One.Node));
+      return true;
+    });
+    // `addHazards` knows only the functions whose signatures change.
+    for (const Handler &One : Parts.Handlers)
+      if (Cluster &Own = clusterOf(One.Node);
+          One.IsGeneric && canServeBoth(Own) &&
+          llvm::any_of(Sources.hiddenSpellings(One.Name), [&](Cursor At) {
+            return !Sources.isAnalysed(At) &&
+                   Sources.isNear(At, One.Where.File);
+          }))
+        markOldCallers(Own);
+  }
+
+  void keepCallNames() {
+    llvm::erase_if(Parts.Edits, [&](const NodeEdit &One) {
+      const Cluster &Own = clusterOf(One.Node);
+      if (!Own.HasOldCallers || Own.needsCopy())
+        return false;
+      Parts.LegacyCalls.push_back({One.Node, One.Where});
+      return true;
+    });
+  }
+
   /// Such code may pass it any texture of the unit.
   bool isNamedInHiddenCode(const Handler &One) {
     return llvm::any_of(Sources.hiddenSpellings(One.Name), [&](Cursor At) {
@@ -167,7 +203,7 @@ private:
       Parts.Restrictions.push_back({One.Node, Limit::NoRewrite, *Own.Stuck});
     if (!Own.Stuck || isNamedInHiddenCode(One))
       Parts.Links.push_back({One.Node, indirectNode(One.MainFile)});
-    if (!Own.HasOldCallers || Own.Edits.empty())
+    if (!Own.HasOldCallers || !Own.needsCopy())
       return;
     for (const auto &[First, Last] : One.Declarations) {
       const TokenizedFile &File = Sources.Whole.Files.tokens(First.File);

@@ -96,8 +96,7 @@ private:
     for (const Texture &One : Textures)
       Needed.insert(One.IsSurface ? "surfaces" : "textures");
     for (const NodeEdit &One : Edits)
-      noteNeed(Whole.Files.text(One.Where.File)
-                   .substr(One.Where.Offset, One.Length));
+      noteNeed(Sources.replacedText(One));
     if (llvm::any_of(Parts.LegacyCalls, IsOwn))
       Needed.insert("binds");
 

@@ -82,6 +82,11 @@ public:
   /// In a file that may not be edited, only that file's handlers count.
   void linkIndirectly(const NodeId &Node, Cursor At, Rewrite &Parts);
 
+  StringRef replacedText(const Edit &One) {
+    return Whole.Files.text(One.Where.File)
+        .substr(One.Where.Offset, One.Length);
+  }
+
   /// These two hold under any `#if`.
   bool isReadBy(ArrayRef<const UnitFacts *> Some, StringRef File);
   bool declares(ArrayRef<const UnitFacts *> Some, const Texture &One);

@@ -2,7 +2,7 @@
 #include "cases.h"
 
 template <class Value> __device__ void keep(uint4 *&out, Value value) {
-  memcpy(out + threadIdx.x, &value, sizeof value);
+  *reinterpret_cast<Value *>(out + threadIdx.x) = value;
   out += Threads;
 }
 
