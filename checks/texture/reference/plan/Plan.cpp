@@ -224,13 +224,11 @@ private:
   /// Null for a node that is blocked.
   std::shared_ptr<Fix> fixOf(const NodeId &Node) {
     std::shared_ptr<Fix> &Group = Fixes[Decided.groupOf(Node)];
-    if (!Group && !Decided.whyBlocked(Node))
-      Group = std::make_shared<Fix>(Fix{{},
-                                        {},
-                                        /*IsUnsafe=*/false,
-                                        FixBasis::WholeSource,
-                                        {},
-                                        Parts.Overloaded});
+    if (!Group && !Decided.whyBlocked(Node)) {
+      Group = std::make_shared<Fix>(
+          Fix{{}, {}, /*IsUnsafe=*/false, FixBasis::WholeSource});
+      Group->Reselected = Parts.Overloaded;
+    }
     return Group;
   }
 

@@ -14,10 +14,9 @@ inline constexpr Violation ParameterForm{
                       "it becomes an object in parameter form"},
     SlotForm{"slot-form", "{0} reference '{1}' needs an API that CUDA 12 "
                           "removed; it becomes an object in slot form, {2}"},
-    NamedForm{
-        "named-form",
-        "{0} reference '{1}' needs an API that CUDA 12 "
-        "removed; it can stay in named form, for a host that looks it up"},
+    NamedForm{"named-form",
+              "{0} reference '{1}' needs an API that CUDA 12 removed; it can "
+              "stay in named form, for a host that looks it up"},
     NoForm{"no-form", "{0} reference '{1}' needs an API that CUDA 12 removed; "
                       "it cannot be rewritten, {2}"},
     Helper{"helper", "this code needs the texture reference API, which CUDA 12 "
