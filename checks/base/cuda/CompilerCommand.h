@@ -11,6 +11,15 @@ enum class SourceKind { Cuda, Cxx, C };
 /// By a program's name: CUDA for nvcc, C for `gcc`, and nothing for `make`.
 std::optional<SourceKind> languageOfCompiler(StringRef Program);
 
+enum class Product {
+  /// No build says.
+  Unknown,
+  /// An object file, a library or a program.
+  Linked,
+  /// PTX, a cubin or a fatbin, which the driver loads.
+  Module,
+};
+
 struct CompilerCommand {
   std::string Compiler;
   /// Macros, forced includes and language switches, as clang spells them.
@@ -24,6 +33,7 @@ struct CompilerCommand {
   /// nvcc's options about linkage that are `false`, with one dash.
   std::set<std::string> TurnedOff;
   std::string CudaPath;
+  Product Output = Product::Unknown;
 
   bool isNvcc() const;
   /// `Kind`, or else what the file's extension says; `Fallback` for a header.
