@@ -78,7 +78,7 @@ std::string pathOf(const SystemCall &Call, unsigned Argument, bool HasFolder,
   return IsSpecial(Path) ? "" : Path;
 }
 
-bool isScript(const std::string &Program) {
+bool hasInterpreter(const std::string &Program) {
   const auto Start = llvm::MemoryBuffer::getFileSlice(Program, 2, 0);
   return Start && (*Start)->getBuffer() == "#!";
 }
@@ -197,7 +197,7 @@ llvm::Error Recorder::execute(SystemCall &Call, Process &Caller) {
       Read->Sources == Caller.Within->Sources)
     Caller.Within->IsSuperseded = true;
   RecordedCall &Added = Calls.emplace_back(
-      RecordedCall{std::move(*Read), Caller.Id, isScript(Program)});
+      RecordedCall{std::move(*Read), Caller.Id, hasInterpreter(Program)});
   Caller.Within = &Added;
   if (Added.isProbe())
     return llvm::Error::success();

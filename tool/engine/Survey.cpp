@@ -157,6 +157,7 @@ void Surveyor::describeProject(ProjectInput &Input, const Survey &Found) {
   Input.SkipsProofs = Opts.SkipsProofs;
   Input.Jobs = JobsByCheck;
   Input.BuildFiles = Selected.BuildFiles;
+  Input.Scripts = Selected.Around.scripts();
   Input.Binaries = Selected.Binaries;
   Input.ToolkitVersion = Selected.ToolkitVersion;
 }

@@ -91,6 +91,7 @@ llvm::Expected<Workspace> Workspace::open(const Options &Opts,
     }
   sortAndUnique(Opened.Known);
   sortAndUnique(Opened.BuildFiles);
+  sortAndUnique(Opened.Scripts);
   sortAndUnique(Opened.RuntimeCopies);
   sortAndUnique(Opened.Journals);
   sortAndUnique(Opened.Gaps);
@@ -165,6 +166,8 @@ void Workspace::listFile(const std::string &Path, bool IsLink, bool IsOwn) {
   const bool IsMade = Made.contains(Path) && !Named.contains(Path);
   if (IsOwn && !IsMade && isBuildFile(Path) && fs::is_regular_file(Path))
     BuildFiles.push_back(realPath(Path));
+  if (IsOwn && isScript(Path))
+    Scripts.push_back(Path);
   if (Name.starts_with(JournalPrefix) && Name.ends_with(JournalSuffix)) {
     Journals.push_back(Path);
   } else if (IsMade) {

@@ -41,6 +41,7 @@ public:
   ArrayRef<std::string> files() const { return Known; }
   /// In order, with those that git ignores: a user's own settings are there.
   ArrayRef<std::string> buildFiles() const { return BuildFiles; }
+  ArrayRef<std::string> scripts() const { return Scripts; }
   /// The project's own folders, at their top.
   ArrayRef<std::string> roots() const { return Roots; }
   /// The folders that are copies of the runtime.
@@ -77,7 +78,7 @@ private:
   std::string Root;
   llvm::StringSet<> Named, Ignored, Made, Checkouts;
   std::vector<std::string> Known, Others, Templates, Journals, BuildFiles,
-      RuntimeCopies;
+      Scripts, RuntimeCopies;
   std::vector<Gap> Gaps;
   std::vector<llvm::GlobPattern> Excludes;
 };

@@ -27,6 +27,8 @@ struct ProjectInput {
   /// The build's commands, by the names of the checks that are on for them.
   llvm::StringMap<std::vector<const Job *>> Jobs;
   std::vector<std::string> BuildFiles;
+  /// Programs in other languages, which may load the project's kernels.
+  std::vector<std::string> Scripts;
   /// What a run of the build has linked, if there was one.
   ArrayRef<LinkedBinary> Binaries;
   /// As `CUDART_VERSION`; 0 where no build is in sight.

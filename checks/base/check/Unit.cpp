@@ -30,7 +30,7 @@ Unit::Unit(ASTContext &Context, const Preprocessor &PP, ParseNotes Taken,
            const ClangTidyOptions &Options, bool IsInEditor)
     : Program(Context, PP, completed(std::move(Taken), PP),
               Options.SystemHeaders.value_or(false)),
-      Options(Options), IsInEditor(IsInEditor), Comments(Places.Files) {
+      IsInEditor(IsInEditor), Options(Options), Comments(Places.Files) {
   Record.MainFile = Places.path(SM.getMainFileID());
   Record.Folders = searchPathOf(PP);
   describeFiles();

@@ -59,6 +59,7 @@ public:
   Unit(ASTContext &Context, const Preprocessor &PP, ParseNotes Taken,
        const ClangTidyOptions &Options, bool IsInEditor = false);
 
+  const bool IsInEditor;
   /// The unit's files, and the facts of the checks that have run.
   UnitRecord Record;
   /// Adds the check's facts to `Record`, if it supports the language.
@@ -81,7 +82,6 @@ private:
   void describeFiles();
 
   const ClangTidyOptions &Options;
-  const bool IsInEditor;
   StringRef Running;
   NoLintComments Comments;
   llvm::MapVector<std::pair<SourceLocation, SourceLocation>, Draft> Drafts;

@@ -46,6 +46,11 @@ bool isCudaHeader(StringRef Path) {
   return llvm::is_contained({".cuh", ".hu"}, path::extension(Path).lower());
 }
 
+bool isScript(StringRef Path) {
+  return llvm::is_contained({".py", ".pyx", ".jl", ".java", ".cs", ".go", ".rs"},
+                            path::extension(Path).lower());
+}
+
 FileRole roleOf(StringRef Path) {
   // Only here does the letter case say something.
   if (Path.ends_with(".C"))

@@ -27,6 +27,9 @@ FileRole roleOf(llvm::StringRef Path);
 /// A header whose extension says that it is CUDA.
 bool isCudaHeader(llvm::StringRef Path);
 
+/// A program in a language that has bindings to CUDA's driver.
+bool isScript(llvm::StringRef Path);
+
 inline bool isSource(llvm::StringRef Path) {
   return roleOf(Path) < FileRole::Header;
 }

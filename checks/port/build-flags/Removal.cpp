@@ -48,7 +48,7 @@ private:
     const char C = at(Offset);
     return isWhitespace(C) ||
            (C == '\\' && isVerticalWhitespace(at(Offset + 1))) ||
-           (C == ';' && File.Language == BuildLanguage::CMake) ||
+           C == ';' ||
            (C == ',' && File.Language == BuildLanguage::Script);
   }
   unsigned skipForward(unsigned Offset) const {

@@ -253,6 +253,35 @@ private:
 
 } // namespace
 
+/// Code that clang has dropped may call any function, so no signature changes.
+static void restrictAfterErrors(Unit &Code, Rewrite &Parts) {
+  std::set<Place> Misused;
+  Search Walk = Code.search();
+  Walk.on<RecoveryExpr>([&](const RecoveryExpr &Faulty) {
+    for (const Expr *Part : Faulty.subExpressions()) {
+      if (const auto *Address = dyn_cast<UnaryOperator>(Part->IgnoreParenCasts()))
+        Part = Address->getSubExpr();
+      Misused.insert(Code.Places.spelled(Part->IgnoreParenCasts()->getExprLoc()));
+    }
+  });
+  Walk.run(Code.declarations());
+  for (const Texture &One : Parts.Textures) {
+    Parts.Restrictions.push_back(
+        {One.Id, Limit::SlotOnly, {One.Where, "a file that sees it has errors"}});
+    for (const Place &Use : One.Spellings)
+      if (Misused.count(Use))
+        Parts.Restrictions.push_back(
+            {One.Id, Limit::NoRewrite, {Use, "code that has an error uses it"}});
+  }
+  for (const Handler &One : Parts.Handlers)
+    if (llvm::any_of(Parts.Edits, [&](const NodeEdit &Change) {
+          return Change.Node == One.Node;
+        }))
+      Parts.Restrictions.push_back(
+          {One.Node, Limit::NoRewrite,
+           {One.Where, "'" + One.Name + "' would change in a file that has errors"}});
+}
+
 UnitFacts collectFacts(Unit &Code) {
   Search Walk(Code.Context);
   Recorder Out(Code, Walk.Around);
@@ -276,6 +305,9 @@ UnitFacts collectFacts(Unit &Code) {
     Out.Facts.MergedFunctions = Out.Merged.list(Out.Places);
 
   Rewrite &Parts = Out.Facts.Parts;
+  // An editor withholds the fix, and names the form that it will have.
+  if (Code.Notes.HasErrors && !Code.IsInEditor)
+    restrictAfterErrors(Code, Parts);
   if (!Code.Context.getLangOpts().CPlusPlus && !Parts.Edits.empty())
     Parts.Restrictions.push_back(
         {Out.wholeUnit(),

@@ -146,7 +146,9 @@ private:
     for (const auto &[Name, Namesakes] : ByName) {
       const bool AreAllBound = llvm::all_of(
           Namesakes, [](const Texture *One) { return One->IsUsedOnHost; });
-      const std::optional<Place> Lookup = findLookup(Sources, Lookups, Name);
+      std::optional<Place> Lookup = findLookup(Sources, Lookups, Name);
+      if (!Lookup && !AreAllBound)
+        Lookup = Sources.findInScripts(Name);
       if (!Lookup)
         continue;
       const bool HasLikelierTarget =

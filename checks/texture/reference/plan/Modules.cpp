@@ -75,6 +75,12 @@ private:
   /// With no build in sight: its kernels are `extern "C"`, and nothing binds
   /// its textures or needs it linked.
   bool looksLoaded(const Module &One) {
+    // PyCUDA puts the `extern "C"` around the file's text itself.
+    const bool IsLoadedByScript =
+        Sources.findInScripts(llvm::sys::path::filename(One.MainFile)) ||
+        llvm::any_of(texturesOf(One), [&](const Texture *Each) {
+          return Sources.findInScripts(Each->Name);
+        });
     bool HasKernel = false;
     for (const UnitFacts *Facts : One.Units) {
       if (Facts->HasMain || Facts->NamesKernelOnHost)
@@ -82,7 +88,7 @@ private:
       for (const Function &Each : Facts->Functions) {
         if (!Each.IsKernel || Each.IsTemplate || Each.Definitions.empty())
           continue;
-        if (!Each.IsExternC || mayBeLaunched(Each, One))
+        if ((!Each.IsExternC && !IsLoadedByScript) || mayBeLaunched(Each, One))
           return false;
         HasKernel = true;
       }

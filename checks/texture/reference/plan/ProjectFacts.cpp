@@ -66,6 +66,22 @@ std::set<std::string> &ProjectFacts::namedModules() {
   return Found;
 }
 
+std::optional<Place> ProjectFacts::findInScripts(StringRef Name) {
+  if (!LookingScripts)
+    llvm::copy_if(Whole.Input.Scripts, std::back_inserter(LookingScripts.emplace()),
+                  [&](StringRef Path) {
+                    const StringRef Text = Whole.Files.text(Path);
+                    return Text.contains_insensitive("texref") ||
+                           Text.contains_insensitive("surfref");
+                  });
+  for (const StringRef Path : *LookingScripts)
+    for (const char *Form : {"\"{0}\"", "'{0}'", "/{0}\"", "/{0}'"})
+      if (const size_t At = Whole.Files.text(Path).find(llvm::formatv(Form, Name).str());
+          At != StringRef::npos)
+        return Place{Path.str(), unsigned(At)};
+  return std::nullopt;
+}
+
 bool ProjectFacts::isInNamedModule(StringRef Name) {
   // No source spells a mangled name.
   if (Name.starts_with("_Z"))

@@ -96,12 +96,15 @@ public:
   std::set<std::string> &namedModules();
   /// Whether one of them spells `Name`, or may paste it.
   bool isInNamedModule(StringRef Name);
+  /// A string that is or ends with `Name`, in a script that looks textures up.
+  std::optional<Place> findInScripts(StringRef Name);
 
 private:
   llvm::StringMap<llvm::DenseSet<unsigned>> Seen, HostFunctions;
   llvm::StringSet<> WithOwnTemplates;
   llvm::StringMap<std::vector<Cursor>> Hidden;
   std::optional<std::set<std::string>> NamedModules;
+  std::optional<std::vector<StringRef>> LookingScripts;
 };
 
 } // namespace clang::tidy::cuda::texture
