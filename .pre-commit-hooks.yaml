@@ -6,7 +6,7 @@
   entry: cuda-tidy
   args: [.]
   language: system
-  files: &sources '(?i)\.(cu|cuh|hu|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inl|inc|ipp|tcc|tpp|txx)$|(^|/)\.clang-tidy$'
+  files: &sources '(?i)\.(cu|cuh|hu|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inl|inc|ipp|tcc|tpp|txx|cmake|mk|am|ac|sh)$|(^|/)(\.clang-tidy|CMakeLists\.txt|(GNU)?makefile[^/]*)$'
   pass_filenames: false
 - id: cuda-tidy-fix
   name: cuda-tidy --fix

@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
-# Installs what is missing on Debian 12, builds into build/, and shows the
-# migration of an example. Arguments go to CMake.
+# Installs what is missing on Debian 12, builds into build/, and ports an
+# example. Arguments go to CMake.
 set -euo pipefail
 cd "$(dirname "$0")"
 source .ci/packages.sh
 
 install_debian_packages ca-certificates ccache clang-22 clang-tidy-22 clang-tools-22 cmake dpkg-dev \
   file g++ git libclang-22-dev libclang-cpp22-dev libclang-rt-22-dev libgtest-dev lld-22 \
-  llvm-22-dev llvm-22-tools ninja-build patch python3
+  llvm-22-dev llvm-22-tools make ninja-build patch python3
 
 nvcc=$(command -v nvcc || true)
 for prefix in "$toolkits/13.0" /usr/local/cuda "${CUDA_HOME:-}" "${CUDA_PATH:-}"; do
@@ -31,6 +31,11 @@ cmake -B build --log-level=WARNING "$@"
 cmake --build build --parallel "$(nproc)"
 
 echo
-echo '$ build/bin/cuda-tidy --diff docs/example/blur.cu --'
-# Exit code 1 says that there is something to fix.
-build/bin/cuda-tidy --diff docs/example/blur.cu -- || [[ $? == 1 ]]
+echo '$ cuda-tidy --port --build make    # in build/example, a copy of docs/example'
+nvcc=$(sed -n 's/^CUDA_TIDY_NVCC:[A-Z]*=//p' build/CMakeCache.txt)
+rm -rf build/example
+cp -r docs/example build/example
+(cd build/example && NVCC=$nvcc ../bin/cuda-tidy --port --root . --build make)
+echo
+# Exit code 1 says that the files differ.
+diff -u docs/example build/example || [[ $? == 1 ]]

@@ -96,6 +96,25 @@ CompilerCall::read(const std::string &Program,
   return Call;
 }
 
+void CompilerCall::readEnvironment(ArrayRef<std::string> Variables) {
+  llvm::BumpPtrAllocator Memory;
+  llvm::StringSaver Saver(Memory);
+  for (const StringRef Variable : Variables) {
+    const auto [Name, Value] = Variable.split('=');
+    if (isNvcc() && (Name == "NVCC_PREPEND_FLAGS" || Name == "NVCC_APPEND_FLAGS")) {
+      SmallVector<const char *> Flags;
+      llvm::cl::TokenizeGNUCommandLine(Value, Saver, Flags);
+      Arguments.insert(Name.contains("APPEND") ? Arguments.end() : Arguments.begin() + 1,
+                       Flags.begin(), Flags.end());
+    } else if (Name == "CPATH" ||
+               Name == (isCCompiler() ? "C_INCLUDE_PATH" : "CPLUS_INCLUDE_PATH")) {
+      for (const StringRef Path : llvm::split(Value, ':'))
+        if (!Path.empty())
+          Arguments.insert(Arguments.end(), {Name == "CPATH" ? "-I" : "-isystem", Path.str()});
+    }
+  }
+}
+
 bool CompilerCall::has(ArrayRef<StringRef> Flags) const {
   return llvm::any_of(Arguments, [&](StringRef Word) {
     return llvm::is_contained(Flags, Word);

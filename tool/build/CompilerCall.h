@@ -24,6 +24,9 @@ struct CompilerCall {
   /// Where it lists the headers for Make, if anywhere.
   std::string DependencyFile = {};
 
+  /// Adds the flags and the search folders that the compiler takes from there.
+  void readEnvironment(ArrayRef<std::string> Variables);
+
   bool has(ArrayRef<StringRef> Flags) const;
   bool isNvcc() const;
   bool isCCompiler() const;

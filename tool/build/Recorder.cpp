@@ -193,6 +193,7 @@ llvm::Error Recorder::execute(SystemCall &Call, Process &Caller) {
       Program, Call.textsAt(Call.Arguments[1]), Call.folder(AT_FDCWD));
   if (!Read)
     return llvm::Error::success();
+  Read->readEnvironment(Call.textsAt(Call.Arguments[2]));
   if (Caller.Within && Read->Stage == Caller.Within->Stage &&
       Read->Sources == Caller.Within->Sources)
     Caller.Within->IsSuperseded = true;

@@ -121,7 +121,7 @@ void Summary::print(llvm::raw_ostream &Out) const {
 }
 
 ExitCode Summary::exitCode() const {
-  if (Unparsed)
+  if (Unparsed && HasBuilt.value_or(true))
     return CouldNotRun;
   return Safe + Unsafe + Manual + Unported + Unchecked > 0 ||
                  !HasBuilt.value_or(true) ||

@@ -1,0 +1,4 @@
+NVCC ?= nvcc
+
+blur: blur.cu
+	$(NVCC) -arch=sm_30 $< -o $@
