@@ -1,4 +1,5 @@
 #include "tool/engine/Analysis.h"
+#include "checks/base/cuda/RemovedSpellings.h"
 #include "tool/engine/preamble/Adapter.h"
 #include "tool/input/Configuration.h"
 #include "clang/Basic/Diagnostic.h"
@@ -76,6 +77,10 @@ public:
   /// The first error that has a place, or else the first.
   std::optional<Note> First;
   std::vector<ParseError> All;
+  /// What the first error may owe to a removal.
+  std::string Cause;
+
+  explicit ErrorKeeper(const Toolkit &Kit) : Major(Kit.Version / 1000) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
@@ -92,8 +97,11 @@ public:
       if (!First || (!First->Where.isValid() && Where.isValid()))
         First = {Where, All.back().Message};
     }
-    if (Where.isValid() && isProjectCode(Loc, Places->SM))
-      All.back().Places.push_back(Where);
+    if (!Where.isValid() || !isProjectCode(Loc, Places->SM))
+      return;
+    All.back().Places.push_back(Where);
+    if (All.size() == 1 && Cause.empty())
+      Cause = explainByRemoval(Places->token(Where), Major);
   }
 
 private:
@@ -106,6 +114,7 @@ private:
     return Message.str().str();
   }
 
+  const unsigned Major;
   const LangOptions Language;
   std::optional<Locator> Places;
 };
@@ -129,7 +138,7 @@ Outcome runChecks(const Parse &Task, const Preamble *Shared,
   tooling::ToolInvocation Run(
       Task.arguments(), std::make_unique<CheckAction>(Settings, Shared, Out),
       Files.get());
-  ErrorKeeper Errors;
+  ErrorKeeper Errors(Task.Work.Kit);
   Run.setDiagnosticConsumer(&Errors);
   const bool HasRun = Run.run();
   Out.Observed = Log.observations();
@@ -137,6 +146,8 @@ Outcome runChecks(const Parse &Task, const Preamble *Shared,
     return Out;
   Out.Found.Error =
       Errors.First.value_or(Note{{}, "clang could not start on it"});
+  if (!Errors.Cause.empty())
+    Out.Found.Error->Message += "; " + Errors.Cause;
   Out.Found.Units.clear();
   if (Out.Found.Meant && Out.Found.Meant->Files.empty())
     Out.Found.Meant.reset();

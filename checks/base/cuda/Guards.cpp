@@ -8,16 +8,16 @@ namespace {
 using Value = Conditions::Value;
 
 struct Build {
-  int64_t Major, Minor, Cccl, Cufft;
+  int64_t Major, Minor, Cccl, Cufft, Cusolver, Cusparse;
   /// `__CUDA_ARCH__`.
   Value Architecture = std::nullopt;
 };
 
-constexpr Build Toolkits[] = {{11, 8, 101501, 10900},
-                              {12, 0, 200001, 11000},
-                              {12, 9, 200802, 11400},
-                              {13, 0, 300001, 12000},
-                              {13, 2, 300200, 12200}};
+constexpr Build Toolkits[] = {{11, 8, 101501, 10900, 11401, 11705},
+                              {12, 0, 200001, 11000, 11402, 12000},
+                              {12, 9, 200802, 11400, 11704, 12509},
+                              {13, 0, 300001, 12000, 12004, 12603},
+                              {13, 2, 300200, 12200, 12100, 12709}};
 constexpr int64_t ArchitecturesWithoutLockstep[] = {750, 900, 1200};
 
 Value versionMacro(StringRef Name, const Build &Kit) {
@@ -35,6 +35,14 @@ Value versionMacro(StringRef Name, const Build &Kit) {
             Kit.Cccl / 100000 * 1000000 + Kit.Cccl / 100 % 1000 * 1000)
       .Case("CUFFT_VERSION", Kit.Cufft)
       .Case("CUFFT_VER_MAJOR", Kit.Cufft / 1000)
+      .Case("CUSOLVER_VERSION", Kit.Cusolver)
+      .Case("CUSOLVER_VER_MAJOR", Kit.Cusolver / 1000)
+      .Case("CUSPARSE_VERSION", Kit.Cusparse)
+      .Case("CUSPARSE_VER_MAJOR", Kit.Cusparse / 1000)
+      .Cases({"CUBLAS_VER_MAJOR", "NPP_VER_MAJOR", "NPP_VERSION_MAJOR"},
+             Kit.Major)
+      .Case("CUBLAS_VERSION", Kit.Major * 10000 + Kit.Minor * 100)
+      .Case("NPP_VERSION", Kit.Major * 1000)
       .Case("__CUDA_ARCH__", Kit.Architecture)
       .Default(std::nullopt);
 }

@@ -27,12 +27,16 @@ enum class ApiKind {
   TextureIterator,
   /// A function that took a symbol's name as a string.
   SymbolByString,
+  /// A typedef or a function in some of a library's classes.
+  Member,
+  /// A function that device code can no longer call.
+  HostOnly,
   Header,
 };
 
 /// How a use still parses under a toolkit that lacks the name.
 struct Declaration {
-  /// The prelude's `rows/PART.inc` that holds `Text`; or one of the next three.
+  /// The prelude's `rows/PART.inc` that holds `Text`; or one of the next five.
   StringRef Part;
   /// `$` stands for the name.
   std::string Text;
@@ -40,8 +44,12 @@ struct Declaration {
 /// Every toolkit or clang still declares it.
 inline constexpr llvm::StringLiteral
     StillDeclared = "toolkit",
-    /// RemovedFields.cpp adds it to `cudaDeviceProp`.
+    /// RemovedMembers.cpp adds it to `cudaDeviceProp`.
     AsField = "field",
+    /// RemovedMembers.cpp adds it to the classes that `Text` lists.
+    AsMember = "member",
+    /// OnDemand.cpp has `Text` read in a unit that spells the name.
+    OnDemand = "demand",
     /// `Text` is the whole of a header that stands in for it.
     AsHeader = "header";
 
@@ -68,6 +76,9 @@ struct RemovedApi {
   StringRef Header;
   /// Stands for `Replacement` where the result is unsigned.
   StringRef UnsignedReplacement;
+  /// It stands in the runtime's `cufetch::cccl` too, for the uses that
+  /// `Replacement` does not fit.
+  bool HasStandIn = false;
   /// `Signature`: how many parameters the old form has. `SymbolByString`: the
   /// symbol's position, from 1. `Name`: the arguments that `Replacement` takes.
   unsigned Arguments = 0;
@@ -75,6 +86,23 @@ struct RemovedApi {
   bool IsCommonWord = false;
   /// C++ still has it.
   bool IsOnlyGoneInC = false;
+  /// Without its namespace, the name finds something else in a new toolkit.
+  bool NeedsScope = false;
+  bool IsMacro = false;
+  /// `Signature`: no current form takes as many arguments.
+  bool IsToldByCount = false;
+  /// `Signature`: the current form takes a call that leaves out the last
+  /// argument, or gives null for it.
+  bool NeedsLastArgument = false;
+  /// Programs also look it up in the library by name, so only a call is fixed.
+  bool IsFixedOnlyInCalls = false;
+
+  /// As a message shows it.
+  std::string fullName() const {
+    return Scope.empty() || Kind == ApiKind::Member
+               ? Name.rtrim('.').str()
+               : (Scope + "::" + Name).str();
+  }
 
   Removal removal() const {
     return {RemovedIn,
@@ -84,7 +112,10 @@ struct RemovedApi {
 
 ArrayRef<RemovedApi> removedApis();
 
-/// Null if `Name` is not in the table.
-const RemovedApi *findRemovedApi(StringRef Name);
+/// A name has several rows if it had several forms, or is in two namespaces.
+ArrayRef<const RemovedApi *> removedApisNamed(StringRef Name);
+
+/// The first of them in this namespace; null if there is none.
+const RemovedApi *findRemovedApi(StringRef Name, StringRef Scope = {});
 
 } // namespace clang::tidy::cuda

@@ -10,7 +10,12 @@ inline constexpr llvm::StringLiteral
     /// It includes `TextureHeader`, and keeps the old functions' names.
     LegacyHeader = "cufetch/legacy.cuh", DeviceHeader = "cufetch/device.cuh",
     LoadHeader = "cufetch/load.cuh", StoreHeader = "cufetch/store.cuh",
-    IteratorHeader = "cufetch/texture_iterator.cuh";
+    IteratorHeader = "cufetch/texture_iterator.cuh",
+    CcclHeader = "cufetch/cccl.cuh",
+    CcclIteratorsHeader = "cufetch/cccl_iterators.cuh",
+    /// These two serve C as well.
+    RuntimeCallsHeader = "cufetch/runtime_calls.h",
+    DriverCallsHeader = "cufetch/driver_calls.h";
 
 inline bool isRuntimeHeader(llvm::StringRef Name) {
   return Name.starts_with("cufetch/");

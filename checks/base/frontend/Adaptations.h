@@ -25,11 +25,18 @@ std::unique_ptr<ASTConsumer> createLibraryNameWithdrawer();
 /// just before the definition is parsed.
 std::unique_ptr<ASTConsumer> createMemberTargetCopier(Preprocessor &PP);
 
-/// Gives `cudaDeviceProp` back the fields that CUDA 13 took from it.
-std::unique_ptr<ASTConsumer> createFieldRestorer();
+/// Gives classes back what they lost: `cudaDeviceProp` its fields, and those of
+/// CUB and Thrust their typedefs, functions and overloads.
+std::unique_ptr<ASTConsumer> createMemberRestorer();
 
-/// Parses `kernel << <1, 1 >> >()` as a launch. The chevrons are joined in
-/// memory, no offset moves, and the text is put back before any check reads it.
-std::unique_ptr<ASTConsumer> createChevronJoiner(Preprocessor &PP);
+/// Parses `kernel << <1, 1 >> >()` as a launch, and CUB's collectives without
+/// the argument that they lost. The text is changed in memory, no offset moves,
+/// and it is put back before any check reads it.
+std::unique_ptr<ASTConsumer> createRespeller(Preprocessor &PP);
+
+/// Declares the names of CUB and Thrust that the project spells, and that are
+/// removed or whose header it does not include. Declared always, such common
+/// words would clash with a program's own.
+void declareOnDemand(Preprocessor &PP);
 
 } // namespace clang::tidy::cuda

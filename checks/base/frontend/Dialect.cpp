@@ -86,10 +86,8 @@ bool mayIncludeCccl(Preprocessor &PP) {
 void raiseStandard(CompilerInstance &Compiler) {
   LangOptions &Language = Compiler.getLangOpts();
   Preprocessor &PP = Compiler.getPreprocessor();
-  const bool Needs17 = !Language.CPlusPlus17 &&
-                       PP.getFileManager().getOptionalDirectoryRef(
-                           (toolkitIncludeFolder(PP) + "/cccl").str()) &&
-                       mayIncludeCccl(PP);
+  const bool Needs17 =
+      !Language.CPlusPlus17 && hasCcclFolder(PP) && mayIncludeCccl(PP);
   if (Language.CPlusPlus11 && !Needs17)
     return;
   Language.CPlusPlus11 = Language.RawStringLiterals = true;

@@ -22,11 +22,13 @@ bool anyFileContains(const SourceManager &SM, StringRef Text) {
 }
 
 void withdrawNamesake(const NamedDecl &Own) {
-  const RemovedApi *Api =
-      Own.getIdentifier() ? findRemovedApi(Own.getName()) : nullptr;
+  const RemovedApi *Api = nullptr;
+  for (const StringRef Library : {"cub", "thrust"})
+    if (!Api && Own.getIdentifier())
+      Api = findRemovedApi(Own.getName(), Library);
   ASTContext &Context = Own.getASTContext();
   const SourceManager &SM = Context.getSourceManager();
-  if (!Api || Api->Scope.empty() || !Own.getDeclContext()->isFileContext() ||
+  if (!Api || !Own.getDeclContext()->isFileContext() ||
       SM.isInSystemHeader(Own.getLocation()) ||
       !anyFileContains(SM, ("using namespace " + Api->Scope).str()) ||
       anyFileContains(SM, (Api->Scope + "::" + Api->Name).str()))

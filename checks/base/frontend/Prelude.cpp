@@ -31,8 +31,7 @@ public:
   void LexedFileChanged(FileID, LexedFileChangeReason Reason,
                         SrcMgr::CharacteristicKind, FileID Left,
                         SourceLocation Loc) override {
-    SourceManager &SM = PP.getSourceManager();
-    const OptionalFileEntryRef Header = SM.getFileEntryRefForID(Left);
+    const OptionalFileEntryRef Header = PP.getSourceManager().getFileEntryRefForID(Left);
     if (Reason != LexedFileChangeReason::ExitFile || !Header)
       return;
     auto *Name = llvm::find_if(Awaited, [&](StringRef Suffix) {
@@ -40,18 +39,9 @@ public:
     });
     if (Name == Awaited.end())
       return;
-    const OptionalFileEntryRef Addendum =
-        PP.getFileManager().getOptionalFileRef(
-            (PreludeFolder + "/after" + *Name).str());
+    const StringRef Suffix = *Name;
     Awaited.erase(Name);
-    // A precompiled header may hold it already.
-    if (!Addendum ||
-        PP.getHeaderSearchInfo().getFileInfo(*Addendum).isPragmaOnce)
-      return;
-    // Clang cannot run an `#include` in a file that its search never saw.
-    PP.getHeaderSearchInfo().MarkFileSystemHeader(*Addendum);
-    PP.EnterSourceFile(SM.createFileID(*Addendum, Loc, SrcMgr::C_System),
-                       nullptr, Loc);
+    enterPreludeFile("after" + Suffix, Loc, PP);
   }
 
 private:
@@ -83,15 +73,16 @@ class PreludeAction : public PluginASTAction {
     extendSearchPaths(PP);
     adoptNvccDialect(Compiler);
     PP.addPPCallbacks(std::make_unique<EnterAddenda>(PP));
+    declareOnDemand(PP);
 
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(createFallbackLookup());
     Consumers.push_back(createLibraryNameWithdrawer());
-    Consumers.push_back(createFieldRestorer());
+    Consumers.push_back(createMemberRestorer());
     if (Compiler.getLangOpts().CUDA) {
       surroundCudaWrapper(PP);
       Consumers.push_back(createMemberTargetCopier(PP));
-      Consumers.push_back(createChevronJoiner(PP));
+      Consumers.push_back(createRespeller(PP));
     }
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
@@ -108,4 +99,18 @@ const FrontendPluginRegistry::Add<PreludeAction>
     Registration("cuda-tidy-prelude", "Declares what CUDA removed.");
 
 } // namespace
+
+void enterPreludeFile(const Twine &Name, SourceLocation Loc, Preprocessor &PP) {
+  const OptionalFileEntryRef File = PP.getFileManager().getOptionalFileRef(
+      (PreludeFolder + "/" + Name).str());
+  // A precompiled header may hold it already.
+  if (!File || PP.getHeaderSearchInfo().getFileInfo(*File).isPragmaOnce)
+    return;
+  // Clang cannot run an `#include` in a file that its search never saw.
+  PP.getHeaderSearchInfo().MarkFileSystemHeader(*File);
+  PP.EnterSourceFile(
+      PP.getSourceManager().createFileID(*File, Loc, SrcMgr::C_System), nullptr,
+      Loc);
+}
+
 } // namespace clang::tidy::cuda

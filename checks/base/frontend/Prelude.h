@@ -7,11 +7,26 @@
 #include "llvm/Support/VirtualFileSystem.h"
 #include <map>
 
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
 namespace clang::tidy::cuda {
 
 /// Names in this namespace are found only when ordinary lookup finds nothing,
 /// so they never clash with a project's own.
 inline constexpr llvm::StringLiteral FallbackNamespace = "__cuda_tidy";
+
+/// A class that converts from and to anything.
+inline constexpr llvm::StringLiteral AnyValueClass = "__cuda_tidy_anything";
+
+/// Each part of this file is read only if its `demandMacro` is defined.
+inline constexpr llvm::StringLiteral OnDemandFile = "on_demand.h";
+/// For a row's full name, or a header's.
+std::string demandMacro(StringRef Name);
+
+/// Reads one of the prelude's files next, as if `Loc` included it.
+void enterPreludeFile(const Twine &Name, SourceLocation Loc, Preprocessor &PP);
 
 /// Each file's text, by its name in `PreludeFolder`.
 const std::map<std::string, std::string> &preludeFiles();

@@ -16,6 +16,12 @@ StringRef toolkitIncludeFolder(const Preprocessor &PP) {
   return {};
 }
 
+bool hasCcclFolder(const Preprocessor &PP) {
+  return PP.getFileManager()
+      .getOptionalDirectoryRef((toolkitIncludeFolder(PP) + "/cccl").str())
+      .has_value();
+}
+
 SearchPath searchPathOf(const Preprocessor &PP) {
   const HeaderSearch &Search = PP.getHeaderSearchInfo();
   SearchPath Folders;

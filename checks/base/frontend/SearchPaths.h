@@ -7,6 +7,8 @@ namespace clang::tidy::cuda {
 
 /// The searched folder that holds the CUDA runtime's headers; empty if none.
 llvm::StringRef toolkitIncludeFolder(const Preprocessor &PP);
+/// Whether that is of CUDA 13 or later, with CUB and Thrust 3.
+bool hasCcclFolder(const Preprocessor &PP);
 
 /// The folders that this parse searches, in order.
 SearchPath searchPathOf(const Preprocessor &PP);

@@ -1,29 +1,21 @@
 // cuda-removed-api: what CUDA 12 and 13 removed, besides texture references.
 
+#include "checks/base/cuda/CcclHeaders.h"
 #include "checks/base/cuda/RuntimeFiles.h"
+#include "checks/port/removed-api/CcclForms.h"
+#include "checks/port/removed-api/LostIncludes.h"
 #include "checks/port/removed-api/ObsoleteFlags.h"
 #include "checks/port/removed-api/Rewrite.h"
+#include "checks/port/removed-api/Violations.h"
 
 namespace clang::tidy::cuda {
 namespace removed {
 namespace {
 
-// Each takes the name, the version and the advice.
-constexpr Violation RemovedName{"removed-name",
-                                "'{0}' was removed in CUDA {1}; {2}"},
-    RemovedField{"removed-field",
-                 "'{0}' was removed from 'cudaDeviceProp' in CUDA {1}; {2}"},
-    OldSignature{"old-signature",
-                 "this form of '{0}' was removed in CUDA {1}; {2}"},
-    MissingMask{"missing-mask",
-                "'{0}' without a mask does not exist from sm_70 on; {2}"},
-    SymbolAsString{
-        "symbol-as-string",
-        "'{0}' has not taken a symbol's name as a string since CUDA {1}; {2}"};
-
 const Violation &violationOf(const RemovedApi &Api) {
   return Api.removal().NeedsLockstep           ? MissingMask
          : Api.Kind == ApiKind::Signature      ? OldSignature
+         : Api.Kind == ApiKind::HostOnly ? HostOnly
          : Api.Kind == ApiKind::SymbolByString ? SymbolAsString
          : Api.Kind == ApiKind::DeviceProperty ? RemovedField
                                                : RemovedName;
@@ -39,6 +31,8 @@ std::string advise(const RemovedApi &Api, const Rewrite &Change) {
     return ("use '" + Api.Replacement + "', or '" + Api.UnsignedReplacement +
             "' if an operand is unsigned")
         .str();
+  if (Api.Kind == ApiKind::Header && isCcclHeader(Api.Name))
+    return ("include <" + Api.Replacement + ">").str();
   return "use '" + Change.Replacement + "'";
 }
 
@@ -55,8 +49,7 @@ Finding describe(const Use &Found, Unit &Code) {
   const RemovedApi &Api = *Found.Means.Api;
   Rewrite Change = rewrite(Found, Code);
   Finding Result(
-      violationOf(Api), Found.place(),
-      (Api.Scope + (Api.Scope.empty() ? "" : "::") + Api.Name.rtrim('.')).str(),
+      violationOf(Api), Found.place(), Api.fullName(),
       Api.RemovedIn, advise(Api, Change));
   if (Change.Edits.empty())
     return Result;
@@ -80,7 +73,7 @@ Finding describe(const Use &Found, Unit &Code) {
 }
 
 struct Facts {
-  /// Each with its row's name.
+  /// Each with the field of `cudaDeviceProp` that it is about, if any.
   std::vector<std::pair<std::string, Finding>> Findings;
   /// The fields of `cudaDeviceProp` that the unit stores to.
   std::vector<std::string> StoredFields;
@@ -97,16 +90,23 @@ private:
     Facts Own;
     if (llvm::none_of(ArrayRef<StringRef>{"CUDART_VERSION", "CUDA_VERSION",
                                           "CUFFT_VERSION", "THRUST_VERSION",
-                                          "NVTX_VERSION"},
+                                          "CUB_VERSION", "NVTX_VERSION", "__NVRTC_H__"},
                       [&](StringRef Name) { return findMacro(Name, Code.PP); }))
       return Own;
+    const auto Keep = [&](Finding Found, StringRef Field = {}) {
+      if (!Code.isSilenced(Code.Places.locate(Found.Where)))
+        Own.Findings.emplace_back(Field, std::move(Found));
+    };
     for (const Use &Found : findUses(Code)) {
       const RemovedApi &Api = *Found.Means.Api;
-      if (Api.Kind == ApiKind::DeviceProperty && needsLValue(Found))
+      const bool IsField = Api.Kind == ApiKind::DeviceProperty;
+      if (IsField && needsLValue(Found))
         Own.StoredFields.push_back(Api.Name.str());
-      if (!Code.isSilenced(Code.Places.locate(Found.place())))
-        Own.Findings.emplace_back(Api.Name, describe(Found, Code));
+      Keep(describe(Found, Code), IsField ? Api.Name : "");
     }
+    for (const auto Find : {findOldCcclForms, findLostIncludes})
+      for (Finding &Found : Find(Code))
+        Keep(std::move(Found));
     return Own;
   }
 
@@ -130,7 +130,7 @@ private:
                 NameSet &Words) override {
     for (const auto &[Name, Found] : Own.Findings) {
       Files.insert(Found.Where.File);
-      if (findRemovedApi(Name)->Kind == ApiKind::DeviceProperty)
+      if (!Name.empty())
         Words.insert(Name);
     }
   }

@@ -1,5 +1,7 @@
 #include "checks/port/removed-api/Meanings.h"
+#include "checks/base/cuda/RemovedSpellings.h"
 #include "checks/base/frontend/Prelude.h"
+#include "checks/base/frontend/RemovedMembers.h"
 
 namespace clang::tidy::cuda::removed {
 namespace {
@@ -14,10 +16,23 @@ StringRef plainName(const NamedDecl &Named) {
 
 bool hasOldSignature(const FunctionDecl &Function, const RemovedApi &Api) {
   const SourceManager &SM = Function.getASTContext().getSourceManager();
-  return (Function.getNumParams() == Api.Arguments ||
-          ownerOf(Function.getLocation(), SM) == Owner::Prelude) &&
+  // The prelude may add a last parameter, which no call gives.
+  const bool HasMarker = ownerOf(Function.getLocation(), SM) == Owner::Prelude &&
+                         Function.getNumParams() == Api.Arguments + 1 &&
+                         Function.parameters().back()->hasDefaultArg();
+  return (Function.getNumParams() == Api.Arguments || HasMarker) &&
          llvm::none_of(Function.parameters(), [](const ParmVarDecl *Parameter) {
            return Parameter->getType()->isRecordType();
+         });
+}
+
+/// In a function that the host never runs.
+bool isOnlyOnDevice(const Surroundings &Around) {
+  return Around.isOnDevice() &&
+         llvm::none_of(Around.Declarations, [](const Decl *Enclosing) {
+           const auto *Host = Enclosing->getAttr<CUDAHostAttr>();
+           return Host && !Host->isImplicit() &&
+                  Enclosing->hasAttr<CUDADeviceAttr>();
          });
 }
 
@@ -81,17 +96,23 @@ public:
       Meaning *Found = record(Name.getLocation(), *Name.getDecl());
       const auto *Call =
           Found ? dyn_cast_or_null<CallExpr>(Around.user()) : nullptr;
-      if (Call && Call->getCallee()->IgnoreParenImpCasts() == &Name)
+      if (Call && Call->getCallee()->IgnoreParenImpCasts() == &Name) {
         Found->Uses.push_back(Call);
+        Found->IsInDeviceCode |= isOnlyOnDevice(Around);
+      }
     });
     // With a mixed set of candidates, only the instantiations can tell.
     Walk.on<UnresolvedLookupExpr>([&](const UnresolvedLookupExpr &Lookup) {
-      const RemovedApi *Api = findRemovedApi(Lookup.getName().getAsString());
-      if (Api && Api->Kind != ApiKind::Signature && Lookup.getNumDecls() > 0 &&
-          llvm::all_equal(
-              llvm::map_range(Lookup.decls(), [&](NamedDecl *Named) {
-                return isProvided(*Named, *Api);
-              })))
+      const auto IsSettled = [&](const RemovedApi *Api) {
+        return Api->Kind != ApiKind::Signature &&
+               llvm::all_equal(
+                   llvm::map_range(Lookup.decls(), [&](NamedDecl *Named) {
+                     return isProvided(*Named, *Api);
+                   }));
+      };
+      if (Lookup.getNumDecls() > 0 &&
+          llvm::any_of(removedApisNamed(Lookup.getName().getAsString()),
+                       IsSettled))
         record(Lookup.getNameLoc(), **Lookup.decls_begin());
     });
     Walk.on<MemberExpr>([&](const MemberExpr &Member) {
@@ -112,10 +133,11 @@ public:
 
 private:
   void addDeclaration(const NamedDecl &Named) {
-    const RemovedApi *Api = findRemovedApi(plainName(Named));
-    if (!Api || isa<UsingDecl>(Named) ||
-        !isProjectCode(Named.getLocation(), SM) || isProvided(Named, *Api))
+    const ArrayRef<const RemovedApi *> Rows = removedApisNamed(plainName(Named));
+    if (Rows.empty() || isa<UsingDecl>(Named) ||
+        !isProjectCode(Named.getLocation(), SM) || rowFor(Named, Rows))
       return;
+    const RemovedApi *Api = Rows.front();
     Result.Declared.insert(Api->Name);
     record(Named.getLocation(), Named);
     const auto *Own = dyn_cast<FunctionDecl>(&Named);
@@ -138,8 +160,10 @@ private:
     if (isProjectCode(Target->getCanonicalDecl()->getLocation(), SM))
       return false;
     const DeclContext *Holder = Target->getDeclContext()->getRedeclContext();
-    while (Holder->isInlineNamespace())
+    while (Holder->isInlineNamespace() || isa<EnumDecl>(Holder))
       Holder = Holder->getParent();
+    if (Api.Kind == ApiKind::Member)
+      return isa<TagDecl>(Holder) && hasLost(*cast<TagDecl>(Holder), Api);
     const auto *NamedOwner = dyn_cast<NamedDecl>(Holder);
     const StringRef Scope = NamedOwner ? plainName(*NamedOwner) : "";
     if (Api.Kind == ApiKind::DeviceProperty)
@@ -151,6 +175,23 @@ private:
       return Callee && hasOldSignature(*Callee, Api);
     return !Api.IsCommonWord || !Scope.empty() ||
            (Callee && Callee->hasAttr<CUDADeviceAttr>());
+  }
+
+  const RemovedApi *rowFor(const NamedDecl &Named,
+                           ArrayRef<const RemovedApi *> Rows) const {
+    const auto *Found = llvm::find_if(
+        Rows, [&](const RemovedApi *Api) { return isProvided(Named, *Api); });
+    return Found == Rows.end() ? nullptr : *Found;
+  }
+
+  /// The text of a name that a macro pastes together; else nothing.
+  StringRef pastedName(SourceLocation Loc) const {
+    const SourceLocation Spelled = SM.getSpellingLoc(Loc);
+    return Loc.isMacroID() && SM.isWrittenInScratchSpace(Spelled)
+               ? StringRef(SM.getCharacterData(Spelled),
+                           Lexer::MeasureTokenLength(
+                               Spelled, SM, Code.Context.getLangOpts()))
+               : "";
   }
 
   /// The argument that ends a pasted name, as in `cuda(ThreadExit())`; failing
@@ -169,21 +210,26 @@ private:
   Meaning *record(SourceLocation Loc, const NamedDecl &Named) {
     // Many of the driver's names are macros for a versioned function.
     while (Loc.isMacroID() && !isProjectCode(SM.getSpellingLoc(Loc), SM) &&
-           !SM.isWrittenInScratchSpace(SM.getSpellingLoc(Loc)))
+           removedApisNamed(pastedName(Loc)).empty())
       Loc = SM.getImmediateMacroCallerLoc(Loc);
     Cursor At = projectToken(Code, Loc);
-    const RemovedApi *Api = findRemovedApi(At ? At->Text : plainName(Named));
-    if (!Api)
+    const ArrayRef<const RemovedApi *> Rows =
+        removedApisNamed(At ? At->Text : pastedName(Loc));
+    if (Rows.empty())
       return nullptr;
-    const bool IsRemoved = isProvided(Named, *Api);
-    const bool IsPasted = !At && IsRemoved && Loc.isMacroID() &&
-                          SM.isWrittenInScratchSpace(SM.getSpellingLoc(Loc));
+    const RemovedApi *Api = rowFor(Named, Rows);
+    // The library may have taken the name from another namespace.
+    if (!Api && !qualifier(At).empty() && Rows.front()->Kind == ApiKind::Name &&
+        !isProjectCode(Named.getLocation(), SM))
+      Api = findRemovedApi(At->Text, qualifier(At));
+    const bool IsRemoved = Api != nullptr, IsPasted = !At && IsRemoved;
     if (IsPasted)
       At = pastedFrom(Loc, Api->Name);
     if (!At)
       return nullptr;
     Meaning &Found = Result.ByToken[&*At];
-    Found.Api = Api;
+    if (IsRemoved || !Found.Api)
+      Found.Api = IsRemoved ? Api : Rows.front();
     Found.IsPasted = IsPasted;
     Found.IsMissingHere |= IsRemoved && Api->Kind == ApiKind::Name &&
                            !Api->IsCommonWord &&

@@ -71,23 +71,43 @@ StringRef chooseReplacement(const Meaning &Means, Unit &Code) {
              : "";
 }
 
+bool takesOtherArguments(const Use &Found) {
+  const RemovedApi &Api = *Found.Means.Api;
+  return Api.Kind == ApiKind::Name && Api.Arguments != 0 &&
+         (Found.At + 1).arguments().size() != Api.Arguments + 1;
+}
+
+/// Whether it is a whole argument of a macro that quotes or pastes one.
+bool mayBeQuoted(Cursor Name, const UnitText &Text) {
+  if (!(Name - 1).is(tok::l_paren, tok::comma) ||
+      !(Name + 1).is(tok::r_paren, tok::comma))
+    return false;
+  Cursor Open = Name;
+  while (Open && !Open.is(tok::l_paren, tok::l_brace, tok::semi))
+    Open = (Open.is(tok::r_paren) ? Open.opening() : Open) - 1;
+  return Open.is(tok::l_paren) && Text.anyToken({Open - 1, Open}, [](Cursor At) {
+    return At.isInMacroBody() && At.is(tok::hash, tok::hashhash);
+  });
+}
+
 Edits rename(const Use &Found, StringRef Replacement) {
   const RemovedApi &Api = *Found.Means.Api;
   const Cursor Name = Found.At;
   if (Found.Means.IsPasted) {
     StringRef Prefix = Api.Name;
-    if (!Prefix.consume_back(Name->Text) || !Replacement.consume_front(Prefix))
+    // The macro may need the rest of a type's name for the function's too.
+    if (isUppercase(Prefix.front()) || !Prefix.consume_back(Name->Text) || !Replacement.consume_front(Prefix))
       return {};
     return {replace(Name, Replacement)};
   }
-  if (Api.Kind == ApiKind::Name && Api.Arguments != 0 &&
-      (Name + 1).arguments().size() != Api.Arguments + 1)
+  if (Api.IsFixedOnlyInCalls && !(Name + 1).is(tok::l_paren))
     return {};
   if (Api.Scope.empty() || !(Name - 1).is(tok::coloncolon))
     return {replace(Name, Replacement)};
-  // An alias for the namespace will do, but not a path or a using-declaration.
+  // An alias for the namespace will do, but not a path, nor a using-declaration
+  // whose name would change.
   const Cursor Scope = Name - 2;
-  if (!Scope.isIdentifier() || (Scope - 1).is("using") ||
+  if (!Scope.isIdentifier() || ((Scope - 1).is("using") && !Replacement.ends_with(("::" + Api.Name).str())) ||
       ((Scope - 1).is(tok::coloncolon) && (Scope - 2).isIdentifier()))
     return {};
   return {Edit::replace(Scope, Name, Replacement)};
@@ -282,6 +302,10 @@ Edits unquoteSymbol(const Use &Found) {
 
 Edits renameHeader(const Use &Found) {
   const RemovedApi &Api = *Found.Means.Api;
+  // The runtime is never beside the file, and `--vendor` looks for brackets.
+  if (isRuntimeHeader(Api.Replacement))
+    return {{Place::of(Found.At), unsigned(Api.Name.size() + 2),
+             ("<" + Api.Replacement + ">").str(), Api.Replacement.str()}};
   return {{{Found.At.file().path(), Found.At->Offset + 1},
            unsigned(Api.Name.size()),
            Api.Replacement.str(),
@@ -307,8 +331,13 @@ Rewrite rewrite(const Use &Found, Unit &Code) {
                  chooseReplacement(Found.Means, Code).str(),
                  Api.Header};
   if (Found.Means.IsSomethingElse ||
-      (!Api.Header.empty() && !Code.Context.getLangOpts().CPlusPlus))
+      (Api.Header.ends_with(".cuh") && !Code.Context.getLangOpts().CPlusPlus))
     return Result;
+  if (takesOtherArguments(Found)) {
+    if (!Api.HasStandIn)
+      return Result;
+    Result = {{}, "", ("cufetch::cccl::" + Api.Name).str(), CcclIteratorsHeader};
+  }
   if (Api.Kind == ApiKind::FunctorBase)
     return dropBase(Found, Code);
   if (Api.Kind == ApiKind::SymbolByString)
@@ -352,6 +381,9 @@ Rewrite rewrite(const Use &Found, Unit &Code) {
     break;
   default:
     Result.Edits = rename(Found, Result.Replacement);
+    if (isUppercase(Api.Name.front()) && Api.Scope.empty() &&
+        mayBeQuoted(Found.At, Code.text()))
+      Result.Judgement = "a macro that quotes this name will give the new one";
   }
   return Result;
 }

@@ -1,13 +1,8 @@
 #include "checks/port/removed-api/Uses.h"
+#include "checks/base/cuda/RemovedSpellings.h"
 
 namespace clang::tidy::cuda::removed {
 namespace {
-
-/// The `cub` of `cub::Sum`.
-StringRef qualifier(Cursor Name) {
-  const Cursor Scope = Name - 2;
-  return (Name - 1).is(tok::coloncolon) && Scope.isName() ? Scope->Text : "";
-}
 
 /// Goes by the nearest earlier token that declares the variable.
 bool isDevicePropVariable(Cursor Variable) {
@@ -43,6 +38,52 @@ bool isAskedForFirst(Cursor Header) {
          });
 }
 
+bool isProjectMacro(StringRef Name, const Unit &Code) {
+  const MacroInfo *Macro = findMacro(Name, Code.PP);
+  return Macro &&
+         (isProjectCode(Macro->getDefinitionLoc(), Code.SM) ||
+          Code.SM.isWrittenInCommandLineFile(Macro->getDefinitionLoc()));
+}
+
+/// In an `#if` that takes its value, and does not ask whether it is defined.
+bool isEvaluated(Cursor Macro) {
+  const Directive *Line = Macro->InDirective;
+  if (!Line || (Line->Name != "if" && Line->Name != "elif"))
+    return false;
+  for (Cursor At = Line->subject(); At < Line->End; ++At)
+    if (At.is("defined") &&
+        (At + 1 + (At + 1).is(tok::l_paren)).is(Macro->Text))
+      return false;
+  return true;
+}
+
+/// Whether a macro may give the call another number of arguments, as one does
+/// that a project has written for the two forms.
+bool hasVaryingArguments(Cursor Function, const UnitText &Text) {
+  const Cursor Close = (Function + 1).closing();
+  for (Cursor At = Function + 2; Close && At < Close;
+       At = At.skipBrackets() + 1) {
+    if (At.is("__VA_ARGS__", tok::ellipsis) ||
+        At->InBranch != Function->InBranch)
+      return true;
+    for (const Cursor Macro : Text.definitions(At->Text))
+      for (Cursor Body = Macro; Body < Macro->InDirective->End;
+           Body = Body.skipBrackets() + 1)
+        if (Body.is(tok::comma) && Text.isChosenMacro(At->Text))
+          return true;
+  }
+  return false;
+}
+
+bool givesLastArgument(const Expr *Use) {
+  const auto &Call = *cast<CallExpr>(Use);
+  const Expr &Last = *Call.arguments().end()[-1];
+  return !isa<CXXDefaultArgExpr>(Last) &&
+         !Last.IgnoreParenImpCasts()->isNullPointerConstant(
+             Call.getCalleeDecl()->getASTContext(),
+             Expr::NPC_ValueDependentIsNotNull);
+}
+
 class UseFinder {
 public:
   explicit UseFinder(Unit &Code)
@@ -70,10 +111,15 @@ private:
       return collectInstructions(At + 1 + (At + 1).isIdentifier());
 
     Meaning Means = Resolved.ByToken.lookup(&*At);
-    if (!Means.Api && At.isIdentifier())
-      Means.Api = findRemovedApi(At->Text);
-    if (!Means.Api)
-      return;
+    if (Means.IsRemovedApi)
+      return collect(At, Means);
+    for (const RemovedApi *Api : removedApisNamed(At->Text)) {
+      Means.Api = Api;
+      collect(At, Means);
+    }
+  }
+
+  void collect(Cursor At, const Meaning &Means) {
     if (Means.IsRemovedApi) {
       Confirmed.insert(Means.Api);
     } else if (!At->InDirective && At->BodyDepth == 0 && At.declaredType() &&
@@ -84,7 +130,7 @@ private:
       return;
     }
     if (Means.IsRemovedApi || !Means.IsSomethingElse)
-      Candidates.push_back({At, std::move(Means)});
+      Candidates.push_back({At, Means});
   }
 
   void collectInstructions(Cursor Open) {
@@ -103,33 +149,59 @@ private:
   bool isToChange(const Use &Found) const {
     const RemovedApi &Api = *Found.Means.Api;
     if ((Api.IsOnlyGoneInC && Code.Context.getLangOpts().CPlusPlus) ||
-        (Api.Kind == ApiKind::Signature && Found.Means.Uses.empty()) ||
+        (Api.NeedsScope && qualifier(Found.At).empty()) ||
+        (Api.Kind == ApiKind::Signature && !isOldCall(Found)) ||
+        (Api.Kind == ApiKind::HostOnly && !isForbiddenCall(Found)) ||
         (Api.Kind == ApiKind::SymbolByString && !isStringSymbol(Found.At, Api)))
       return false;
     if (!Found.Means.IsRemovedApi &&
         (!tokensSuffice(Found.At, Api) ||
-         looksGuarded(Found.At, Api.removal(), Text, Api.Replacement)))
+         looksGuarded(Found.At, Api.removal(), Text, currentName(Api))))
       return false;
     return !isReplacedByProject(Found) &&
            (Found.Means.IsMissingHere ||
             !isGuarded(Found.At, Api.removal(), Text));
   }
 
-  bool isProjectMacro(StringRef Name) const {
-    const MacroInfo *Macro = findMacro(Name, Code.PP);
-    return Macro &&
-           (isProjectCode(Macro->getDefinitionLoc(), Code.SM) ||
-            Code.SM.isWrittenInCommandLineFile(Macro->getDefinitionLoc()));
+  /// What a branch for a new toolkit would spell.
+  static StringRef currentName(const RemovedApi &Api) {
+    if (Api.Kind == ApiKind::Signature)
+      return Api.Name;
+    return Api.Replacement.starts_with("cufetch_") ? Api.Name.rsplit('_').first
+                                                   : Api.Replacement;
+  }
+
+  bool isOldCall(const Use &Found) const {
+    const RemovedApi &Api = *Found.Means.Api;
+    const Cursor Open = Found.At + 1;
+    if (Open.is(tok::l_paren) && hasVaryingArguments(Found.At, Text))
+      return false;
+    if (!Found.Means.IsRemovedApi)
+      return Api.IsToldByCount && Open.is(tok::l_paren) &&
+             Open.arguments().size() == Api.Arguments + 1 &&
+             !Found.At.declaredType();
+    return Api.NeedsLastArgument && Code.Context.getLangOpts().CPlusPlus
+               ? llvm::any_of(Found.Means.Uses, givesLastArgument)
+               : !Found.Means.Uses.empty();
+  }
+
+  /// A build can still ask for the old device runtime, below sm_90.
+  bool isForbiddenCall(const Use &Found) const {
+    return Found.Means.IsInDeviceCode &&
+           !findMacro("CUDA_FORCE_CDP1_IF_SUPPORTED", Code.PP);
   }
 
   bool isReplacedByProject(const Use &Found) const {
     const RemovedApi &Api = *Found.Means.Api;
-    // A project with its own copy of a library keeps what that copy has.
-    if (!Api.Scope.empty() && isProjectMacro(Api.Scope.upper() + "_VERSION"))
+    const StringRef Library =
+        Api.IsMacro ? Api.Name.split('_').first
+        : Api.Kind == ApiKind::Header ? Api.Name.split('/').first
+                                      : Api.Scope;
+    if (!Library.empty() && hasOwnCopy(Library, Code))
       return true;
     const auto Macros = Text.definitions(Api.Name);
     return Resolved.Replaced.contains(Api.Name) || Shimmed.contains(&Api) ||
-           (Macros.empty() && isProjectMacro(Api.Name)) ||
+           (Macros.empty() && isProjectMacro(Api.Name, Code)) ||
            (!Found.Means.IsMissingHere && isMacroSomewhere(Api, Text));
   }
 
@@ -148,6 +220,10 @@ private:
       return true;
     if (Api.Kind == ApiKind::Header)
       return At->InDirective && !isOwnHeader(At) && !isAskedForFirst(At);
+    if (Api.Kind == ApiKind::Member)
+      return false;
+    if (Api.IsMacro && isEvaluated(At))
+      return true;
     if (!At.isCode() || (At - 1).is(tok::hashhash) ||
         (At + 1).is(tok::hashhash))
       return false;
@@ -179,6 +255,13 @@ Cursor simpleBase(Cursor Field) {
                  !(Base - 1).is(tok::coloncolon)
              ? Base
              : Cursor();
+}
+
+bool hasOwnCopy(StringRef Library, const Unit &Code) {
+  // CUB had no macro for its version before 1.9.
+  return isProjectMacro(Library.upper() + "_VERSION", Code) ||
+         (Library.equals_insensitive("cub") &&
+          isProjectMacro("CUB_PTX_WARP_THREADS", Code));
 }
 
 bool isMacroSomewhere(const RemovedApi &Api, const UnitText &Text) {

@@ -22,6 +22,9 @@ std::vector<Use> findUses(Unit &Code);
 /// Whether the project defines it in some configuration of a new toolkit.
 bool isMacroSomewhere(const RemovedApi &Api, const UnitText &Text);
 
+/// Whether the project has its own `cub` or `thrust`, which keeps what it has.
+bool hasOwnCopy(StringRef Library, const Unit &Code);
+
 /// The first token of `name[i]` in `name[i].field`, given the field's token.
 Cursor simpleBase(Cursor Field);
 

@@ -2,7 +2,8 @@
 
    after/NAME    is read where the header NAME ends.
    missing/NAME  stands in for a header that the toolkit or clang lacks.
-   rows/PART.inc declares the rows of RemovedApis.cpp, as do some of missing/.
+   on_demand.h   is read after the first header of CUB or Thrust.
+   rows/PART.inc declares the rows of RemovedApis.h, as do some of missing/.
    wrappers/NAME is found before the toolkit's NAME, and includes it. */
 #pragma once
 #pragma clang system_header

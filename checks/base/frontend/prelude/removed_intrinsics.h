@@ -3,6 +3,8 @@
 #pragma once
 #pragma clang system_header
 
+#include "declare.h"
+
 #define __INTRINSIC template <int = 0> __device__
 #define __SHUFFLE(__name, __Lane, __T)                                         \
   __INTRINSIC __T(__name)(__T, __Lane, int = 32);
@@ -24,6 +26,8 @@ namespace __cuda_tidy {
 #include "rows/intrinsics.inc"
 #include "rows/shuffles.inc"
 } // namespace __cuda_tidy
+
+#include "rows/device.inc"
 
 #if CUDART_VERSION < 12000
 /* Clang skips the header that gives these their default rounding. */

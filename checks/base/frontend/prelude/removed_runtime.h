@@ -6,6 +6,7 @@
 
 __FALLBACKS_BEGIN
 #include "rows/runtime.inc"
+#include "rows/runtime_names.inc"
 #ifdef __cplusplus
 /* Tells FallbackLookup.cpp that the names above exist. */
 struct __is_complete;

@@ -14,10 +14,10 @@
 
 namespace __cuda_tidy_cub {
 #include "../../rows/cub.inc"
-template <int __N> struct Int2Type {
-  enum { VALUE = __N };
-};
 } // namespace __cuda_tidy_cub
+
+/* Tells RemovedMembers.cpp the version. */
+struct __cuda_tidy_cub_three;
 
 namespace cub {
 using namespace __cuda_tidy_cub;
