@@ -138,7 +138,7 @@ Outcome runChecks(const Parse &Task, const Preamble *Shared,
   tooling::ToolInvocation Run(
       Task.arguments(), std::make_unique<CheckAction>(Settings, Shared, Out),
       Files.get());
-  ErrorKeeper Errors(Task.Work.Kit);
+  ErrorKeeper Errors(Task.Work.Cuda);
   Run.setDiagnosticConsumer(&Errors);
   const bool HasRun = Run.run();
   Out.Observed = Log.observations();

@@ -140,7 +140,11 @@ private:
         isa<CXXOperatorCallExpr>(Call) || !Callee->getIdentifier())
       return;
     std::string Types = plainType(Call.getType());
-    for (unsigned I = Callee->getNumParams(); I < Call.getNumArgs(); ++I)
+    // The prelude's `...` stands for parameters that it does not know.
+    for (unsigned I = Callee->getNumParams();
+         I < Call.getNumArgs() &&
+         ownerOf(Callee->getLocation(), SM) != Owner::Prelude;
+         ++I)
       Types += ", " + plainType(Call.getArg(I)->getType());
     addValue(Call.getRParenLoc(), std::move(Types));
   }

@@ -45,7 +45,7 @@ static std::string demandedText(const RemovedApi &Api) {
   const std::string Text =
       Part == OnDemand      ? textOf(Api)
       : Part == "thrust"    ? "#include <thrust/functional.h>"
-      : Part == "iterators" ? "#include \"cub_iterators.h\""
+      : Part == "iterators" ? "#include \"../cub_iterators.h\""
       : Part == "cub" || Part == "macros" ? "#include <cub/util_type.cuh>"
                                           : "";
   if (Text.empty())

@@ -74,8 +74,9 @@ CUFETCH_C_FUNCTION CUresult cufetch_cuStreamUpdateCaptureDependencies(
 CUFETCH_C_FUNCTION CUresult cufetch_cuStreamGetCaptureInfo_v2(
     CUstream stream, CUstreamCaptureStatus *status, cuuint64_t *id,
     CUgraph *graph, const CUgraphNode **nodes, size_t *count) {
-#if CUDA_VERSION >= 13000
-  return cuStreamGetCaptureInfo(stream, status, id, graph, nodes, NULL, count);
+#if CUDA_VERSION >= 12000
+  return cuStreamGetCaptureInfo(stream, status, id, graph, nodes,
+                                CUFETCH_NEW_POINTER count);
 #else
   return cuStreamGetCaptureInfo_v2(stream, status, id, graph, nodes, count);
 #endif

@@ -59,9 +59,9 @@ CUFETCH_C_FUNCTION cudaError_t cufetch_cudaStreamGetCaptureInfo_v2(
     cudaGraph_t *graph CUFETCH_ZERO_BY_DEFAULT,
     const cudaGraphNode_t **nodes CUFETCH_ZERO_BY_DEFAULT,
     size_t *count CUFETCH_ZERO_BY_DEFAULT) {
-#if CUDART_VERSION >= 13000
-  return cudaStreamGetCaptureInfo(stream, status, id, graph, nodes, NULL,
-                                  count);
+#if CUDART_VERSION >= 12000
+  return cudaStreamGetCaptureInfo(stream, status, id, graph, nodes,
+                                  CUFETCH_NO_EDGE_DATA count);
 #else
   return cudaStreamGetCaptureInfo_v2(stream, status, id, graph, nodes, count);
 #endif

@@ -32,11 +32,9 @@ __global__ void device(float f, int *out) {
   // CHECK: :[[@LINE-1]]:12: warning: 'any' without a mask
 }
 
-void host(cudaGraph_t graph, size_t *count, CUcontext *context, double d) {
-  cudaGraphGetEdges(graph, nullptr, nullptr, count);
-  // CHECK: :[[@LINE-1]]:3: warning: this form of 'cudaGraphGetEdges' was removed in CUDA 13; from CUDA 13 on, pass a null pointer
-  cuCtxCreate(context, 0, 0);
-  // CHECK: :[[@LINE-1]]:3: warning: this form of 'cuCtxCreate' was removed in CUDA 13
+void host(CUdeviceptr pointer, double d) {
+  cuMemPrefetchAsync(pointer, 8, 0, nullptr);
+  // CHECK: :[[@LINE-1]]:3: warning: this form of 'cuMemPrefetchAsync' was removed in CUDA 13; it takes a 'CUmemLocation'
   cudaSetDoubleForHost(&d);
   // CHECK: :[[@LINE-1]]:3: warning: 'cudaSetDoubleForHost' was removed in CUDA 13; delete the call
   cudaLaunchParams launch;
