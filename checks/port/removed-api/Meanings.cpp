@@ -209,7 +209,7 @@ private:
   /// Null unless the name at `Loc` means the removed API.
   Meaning *record(SourceLocation Loc, const NamedDecl &Named) {
     // Many of the driver's names are macros for a versioned function.
-    while (Loc.isMacroID() && !isProjectCode(SM.getSpellingLoc(Loc), SM) &&
+    while (Loc.isMacroID() && !projectToken(Code, Loc) &&
            removedApisNamed(pastedName(Loc)).empty())
       Loc = SM.getImmediateMacroCallerLoc(Loc);
     Cursor At = projectToken(Code, Loc);

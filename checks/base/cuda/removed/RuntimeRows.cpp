@@ -120,9 +120,8 @@ Rows runtimeRows() {
               "extern const struct cudaDeviceProp __FALLBACK($);")
           .advise("zero the structure, and set the fields that matter"),
 
-      // A template, so that it yields where the toolkit still declares it.
       Row(ApiKind::HostOnly, 12, "cudaDeviceSynchronize",
-          {"device", "template <int = 0> __device__ cudaError_t($)(const void "
+          {"device", "__device__ cudaError_t($)(const void "
                      "*__CALL_ONLY = 0);"})
           .advise("move what follows it to a kernel, and launch that into "
                   "'cudaStreamTailLaunch'"),
