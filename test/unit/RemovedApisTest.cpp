@@ -1,7 +1,7 @@
 #include "checks/base/cuda/RemovedApis.h"
 #include "checks/base/cuda/Job.h"
+#include "checks/base/source/Ownership.h"
 #include "clang/Frontend/FrontendActions.h"
-#include "clang/Frontend/TextDiagnosticBuffer.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Support/FileUtilities.h"
 #include <gtest/gtest.h>
@@ -10,20 +10,48 @@ namespace clang::tidy::cuda {
 namespace {
 
 std::string mentionOf(const RemovedApi &Api) {
+  static unsigned Count = 0;
   if (Api.Kind == ApiKind::Header)
     return ("#include <" + Api.Name + ">").str();
   if (Api.Kind == ApiKind::WarpInstruction)
     return "";
-  const std::string Owner = Api.Kind == ApiKind::DeviceProperty
-                                ? "cudaDeviceProp()."
-                            : Api.Scope.empty() ? ""
-                                                : Api.Scope.str() + "::";
-  return llvm::formatv("#ifndef {0}\nnamespace {{ __device__ void use_{0}() "
-                       "{{ {1}{0}; } }\n#endif",
-                       Api.Name, Owner);
+  if (Api.IsMacro)
+    return llvm::formatv("#ifndef {0}\n#error undeclared {0}\n#elif NEVER\n{0}"
+                         "\n#endif",
+                         Api.Name);
+  const std::string Owner =
+      Api.Kind == ApiKind::DeviceProperty ? "cudaDeviceProp()."
+      : Api.Kind != ApiKind::Member       ? ""
+      : Api.Scope == "cub" ? "cub::BlockAdjacentDifference<int, 32>::"
+                           : "thrust::plus<int>::";
+  return llvm::formatv("#ifndef {0}\nnamespace {{ __device__ void use{1}() "
+                       "{{ {2}{3}; } }\n#endif",
+                       Api.Name, ++Count, Owner, Api.fullName());
 }
 
-/// A bare name is no valid use of most things, so other errors do not count.
+bool isInEveryInstallation(const RemovedApi &Api) {
+  return !llvm::Regex("^(cublas|cufft|cusolver|cusparse|npp|nvrtc)")
+              .match(Api.Parsed.Part) &&
+         !Api.Name.starts_with("nvTools");
+}
+
+/// A bare name is no valid use of most things, so in the source only the errors
+/// about missing names count. In the prelude all do.
+struct ErrorFilter : DiagnosticConsumer {
+  std::vector<std::string> Kept;
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    SmallString<128> Message;
+    Info.FormatDiagnostic(Message);
+    if (Level >= DiagnosticsEngine::Error &&
+        (llvm::Regex("undeclared|named|not found").match(Message) ||
+         ownerOf(Info.getLocation(), Info.getSourceManager()) ==
+             Owner::Prelude))
+      Kept.emplace_back(Message);
+  }
+};
+
 std::vector<std::string> missingIn(const std::string &Source) {
   SmallString<128> Path;
   EXPECT_FALSE(llvm::sys::fs::createTemporaryFile("rows", "cu", Path));
@@ -41,23 +69,16 @@ std::vector<std::string> missingIn(const std::string &Source) {
       llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions());
   tooling::ToolInvocation Run(Command, std::make_unique<SyntaxOnlyAction>(),
                               Files.get());
-  TextDiagnosticBuffer Errors;
+  ErrorFilter Errors;
   Run.setDiagnosticConsumer(&Errors);
   Run.run();
-  std::vector<std::string> Missing;
-  for (const auto &[Where, Message] :
-       llvm::make_range(Errors.err_begin(), Errors.err_end()))
-    if (llvm::Regex("undeclared|named|not found").match(Message))
-      Missing.push_back(Message);
-  return Missing;
+  return Errors.Kept;
 }
 
 TEST(RemovedApis, EveryRowIsDeclared) {
-  std::string Source = "#include <cuda.h>\n#include <cub/cub.cuh>\n"
-                       "#include <thrust/functional.h>\n";
-  // These libraries' headers are not part of every installation.
+  std::string Source = "#include <cudaTypedefs.h>\n#include <cub/cub.cuh>\n";
   for (const RemovedApi &Api : removedApis())
-    if (Api.Parsed.Part != "cufft" && !Api.Name.starts_with("nvTools"))
+    if (isInEveryInstallation(Api))
       Source += mentionOf(Api) + "\n";
   Source += mentionOf({ApiKind::Name, 13, "neverDeclared", {}});
   EXPECT_EQ(
@@ -65,9 +86,18 @@ TEST(RemovedApis, EveryRowIsDeclared) {
       std::vector<std::string>{"use of undeclared identifier 'neverDeclared'"});
 }
 
-TEST(RemovedApis, NamesAreUnique) {
+TEST(RemovedApis, RowsOfOneNameCanBeToldApart) {
   for (const RemovedApi &Api : removedApis())
-    EXPECT_EQ(findRemovedApi(Api.Name), &Api) << Api.Name.str();
+    for (const RemovedApi *Other : removedApisNamed(Api.Name))
+      EXPECT_TRUE(Other == &Api || Other->Scope != Api.Scope ||
+                  Other->Arguments != Api.Arguments)
+          << Api.Name.str();
+}
+
+TEST(RemovedApis, EveryRowSaysWhatToDo) {
+  for (const RemovedApi &Api : removedApis())
+    EXPECT_FALSE(Api.Replacement.empty() && Api.Advice.empty())
+        << Api.Name.str();
 }
 
 } // namespace

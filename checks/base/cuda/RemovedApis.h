@@ -94,6 +94,8 @@ struct RemovedApi {
   /// `Signature`: the current form takes a call that leaves out the last
   /// argument, or gives null for it.
   bool NeedsLastArgument = false;
+  /// `Signature`: CUDA 11 had another form, so its prelude declares this too.
+  bool IsFromTwelve = false;
   /// Programs also look it up in the library by name, so only a call is fixed.
   bool IsFixedOnlyInCalls = false;
 

@@ -16,8 +16,10 @@ static std::string conditionFor(const RemovedApi &Api) {
   std::string Condition = "1";
   if (llvm::is_contained({"runtime", "signatures", "intrinsics", "driver"},
                          Part))
-    Condition = (Part == "driver" ? "CUDA_VERSION >= " : "CUDART_VERSION >= ") +
-                std::to_string(Api.RemovedIn * 1000);
+    Condition = llvm::formatv(
+        /*Validate=*/false,
+        Api.IsFromTwelve ? "({0} >= {1}000 || {0} < 12000)" : "{0} >= {1}000",
+        Part == "driver" ? "CUDA_VERSION" : "CUDART_VERSION", Api.RemovedIn);
   if (Api.IsOnlyGoneInC)
     Condition += " && !defined(__cplusplus)";
   // The name of a function that is still there may be a macro for its newest

@@ -72,6 +72,16 @@ Finding describe(const Use &Found, Unit &Code) {
   return Result;
 }
 
+/// Not every library's header includes the runtime's.
+bool includesCuda(const Preprocessor &PP) {
+  constexpr StringRef Macros[] = {
+      "__DRIVER_TYPES_H__", "CUDART_VERSION", "CUDA_VERSION",
+      "CUFFT_VERSION",      "THRUST_VERSION", "CUB_VERSION",
+      "NVTX_VERSION",       "__NVRTC_H__"};
+  return llvm::any_of(Macros,
+                      [&](StringRef Name) { return findMacro(Name, PP); });
+}
+
 struct Facts {
   /// Each with the field of `cudaDeviceProp` that it is about, if any.
   std::vector<std::pair<std::string, Finding>> Findings;
@@ -88,10 +98,7 @@ public:
 private:
   Facts collect(Unit &Code) override {
     Facts Own;
-    if (llvm::none_of(ArrayRef<StringRef>{"CUDART_VERSION", "CUDA_VERSION",
-                                          "CUFFT_VERSION", "THRUST_VERSION",
-                                          "CUB_VERSION", "NVTX_VERSION", "__NVRTC_H__"},
-                      [&](StringRef Name) { return findMacro(Name, Code.PP); }))
+    if (!includesCuda(Code.PP))
       return Own;
     const auto Keep = [&](Finding Found, StringRef Field = {}) {
       if (!Code.isSilenced(Code.Places.locate(Found.Where)))

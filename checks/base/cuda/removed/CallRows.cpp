@@ -131,6 +131,7 @@ Rows callRows() {
                         "cudaGraphNode_t **, size_t *"),
               "cudaStreamGetCaptureInfo_v2")
           .with(&RemovedApi::NeedsLastArgument)
+          .with(&RemovedApi::IsFromTwelve)
           .advise("it takes a pointer to edge data now, which may be null"),
       shortCaptureInfo("cudaStreamGetCaptureInfo",
                        "cudaStream_t __CALL_ONLY, enum cudaStreamCaptureStatus "
@@ -168,7 +169,8 @@ Rows callRows() {
                   "cuStreamGetCaptureInfo",
                   "CUstream __CALL_ONLY, CUstreamCaptureStatus *, cuuint64_t "
                   "*, CUgraph *, const CUgraphNode **, size_t *"),
-              "cuStreamGetCaptureInfo_v2"),
+              "cuStreamGetCaptureInfo_v2")
+          .with(&RemovedApi::IsFromTwelve),
       shortCaptureInfo(
           "cuStreamGetCaptureInfo",
           "CUstream __CALL_ONLY, CUstreamCaptureStatus *, cuuint64_t *"),
