@@ -23,9 +23,9 @@ public:
       if (Round == MaxRounds)
         return llvm::createStringError(
             "the fixes of '" +
-            displayPath(
-                llvm::find_if(Result.Left.Findings, std::mem_fn(&Finding::IsFixed))
-                    ->Where.File) +
+            displayPath(llvm::find_if(Result.Left.Findings,
+                                      std::mem_fn(&Finding::IsFixed))
+                            ->Where.File) +
             "' do not come to an end, which is a bug in cuda-tidy; no file was "
             "changed");
 

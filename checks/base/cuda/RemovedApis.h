@@ -84,8 +84,9 @@ struct RemovedApi {
   unsigned Arguments = 0;
   /// Programs use this name for things of their own.
   bool IsCommonWord = false;
-  /// C++ still has it.
+  /// C++ still has it, where the macro `KeptUnder` is defined.
   bool IsOnlyGoneInC = false;
+  StringRef KeptUnder = "__cplusplus";
   /// Without its namespace, the name finds something else in a new toolkit.
   bool NeedsScope = false;
   bool IsMacro = false;
@@ -94,6 +95,9 @@ struct RemovedApi {
   /// `Signature`: the current form takes a call that leaves out the last
   /// argument, or gives null for it.
   bool NeedsLastArgument = false;
+  /// `Signature`: in C++ the current form takes the same call, if the count
+  /// before the last argument is 0, and reads that as a pointer.
+  bool HasAmbiguousZero = false;
   /// `Signature`: CUDA 11 had another form, so its prelude declares this too.
   bool IsFromTwelve = false;
   /// Programs also look it up in the library by name, so only a call is fixed.

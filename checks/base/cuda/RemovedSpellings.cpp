@@ -15,8 +15,9 @@ unsigned architecturePosition(StringRef Name) {
               "WarpLoad", "WarpMergeSort", "WarpStore"},
              5)
       .Cases({"BlockReduce", "BlockScan"}, 6)
-      .Cases({"BlockExchange", "BlockLoad", "BlockRadixRankMatch", "BlockStore"},
-             7)
+      .Cases(
+          {"BlockExchange", "BlockLoad", "BlockRadixRankMatch", "BlockStore"},
+          7)
       .Case("BlockHistogram", 8)
       .Case("BlockRadixRank", 9)
       .Case("BlockRadixSort", 11)
@@ -84,11 +85,10 @@ bool isPaddedTuple(Cursor Name) {
   return llvm::all_of(llvm::seq(10), [&](int Index) {
     const Cursor Argument = Starts[Index];
     return Starts[Index + 1] == Argument + 2 &&
-           llvm::any_of(Name.file().spellings(Argument->Text, Start->Offset,
-                                              Name->Offset),
-                        [](Cursor At) {
-                          return (At - 1).is("class", "typename");
-                        });
+           llvm::any_of(
+               Name.file().spellings(Argument->Text, Start->Offset,
+                                     Name->Offset),
+               [](Cursor At) { return (At - 1).is("class", "typename"); });
   });
 }
 

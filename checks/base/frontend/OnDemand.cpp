@@ -74,9 +74,9 @@ private:
 
   bool hasOwnCopy(StringRef Library) const {
     return llvm::any_of(Files, [&](const TokenizedFile *File) {
-      return llvm::any_of(
-          File->spellings(Library == "cub" ? "CUB_NS_PREFIX" : "THRUST_VERSION"),
-          [](Cursor At) { return (At - 1).is("define"); });
+      return llvm::any_of(File->spellings(Library == "cub" ? "CUB_NS_PREFIX"
+                                                           : "THRUST_VERSION"),
+                          [](Cursor At) { return (At - 1).is("define"); });
     });
   }
 

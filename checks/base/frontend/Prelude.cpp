@@ -31,7 +31,8 @@ public:
   void LexedFileChanged(FileID, LexedFileChangeReason Reason,
                         SrcMgr::CharacteristicKind, FileID Left,
                         SourceLocation Loc) override {
-    const OptionalFileEntryRef Header = PP.getSourceManager().getFileEntryRefForID(Left);
+    const OptionalFileEntryRef Header =
+        PP.getSourceManager().getFileEntryRefForID(Left);
     if (Reason != LexedFileChangeReason::ExitFile || !Header)
       return;
     auto *Name = llvm::find_if(Awaited, [&](StringRef Suffix) {

@@ -21,7 +21,8 @@ static std::string conditionFor(const RemovedApi &Api) {
         Api.IsFromTwelve ? "({0} >= {1}000 || {0} < 12000)" : "{0} >= {1}000",
         Part == "driver" ? "CUDA_VERSION" : "CUDART_VERSION", Api.RemovedIn);
   if (Api.IsOnlyGoneInC)
-    Condition += " && !defined(__cplusplus)";
+    Condition +=
+        " && !(defined(__cplusplus) && defined(" + Api.KeptUnder.str() + "))";
   // The name of a function that is still there may be a macro for its newest
   // form.
   if (Api.Kind != ApiKind::Signature)
@@ -45,9 +46,9 @@ std::string demandMacro(StringRef Name) {
 static std::string demandedText(const RemovedApi &Api) {
   const StringRef Part = Api.Parsed.Part;
   const std::string Text =
-      Part == OnDemand      ? textOf(Api)
-      : Part == "thrust"    ? "#include <thrust/functional.h>"
-      : Part == "iterators" ? "#include \"../cub_iterators.h\""
+      Part == OnDemand                    ? textOf(Api)
+      : Part == "thrust"                  ? "#include <thrust/functional.h>"
+      : Part == "iterators"               ? "#include \"../cub_iterators.h\""
       : Part == "cub" || Part == "macros" ? "#include <cub/util_type.cuh>"
                                           : "";
   if (Text.empty())

@@ -24,8 +24,8 @@ void dropArgument(Finding &Found, TokenRange Tokens, StringRef Judgement) {
 Finding describeArchitecture(Cursor Name, TokenRange Argument) {
   Finding Found(OldSignature, Place::of(Name), "cub::" + Name->Text.str(), 13,
                 "leave out the last template argument, the architecture");
-  const bool IsDefault = llvm::size(Argument) == 2 &&
-                         (Argument.begin() + 1).is("CUB_PTX_ARCH");
+  const bool IsDefault =
+      llvm::size(Argument) == 2 && (Argument.begin() + 1).is("CUB_PTX_ARCH");
   dropArgument(Found, Argument,
                IsDefault ? ""
                          : "CUB 1 will tune it for the architecture that is "

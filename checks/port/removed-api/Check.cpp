@@ -15,7 +15,7 @@ namespace {
 const Violation &violationOf(const RemovedApi &Api) {
   return Api.removal().NeedsLockstep           ? MissingMask
          : Api.Kind == ApiKind::Signature      ? OldSignature
-         : Api.Kind == ApiKind::HostOnly ? HostOnly
+         : Api.Kind == ApiKind::HostOnly       ? HostOnly
          : Api.Kind == ApiKind::SymbolByString ? SymbolAsString
          : Api.Kind == ApiKind::DeviceProperty ? RemovedField
                                                : RemovedName;
@@ -48,9 +48,8 @@ bool definesPlainWord(const TokenizedFile *File) {
 Finding describe(const Use &Found, Unit &Code) {
   const RemovedApi &Api = *Found.Means.Api;
   Rewrite Change = rewrite(Found, Code);
-  Finding Result(
-      violationOf(Api), Found.place(), Api.fullName(),
-      Api.RemovedIn, advise(Api, Change));
+  Finding Result(violationOf(Api), Found.place(), Api.fullName(), Api.RemovedIn,
+                 advise(Api, Change));
   if (Change.Edits.empty())
     return Result;
   if (isMacroSomewhere(Api, Code.text())) {
@@ -75,9 +74,8 @@ Finding describe(const Use &Found, Unit &Code) {
 /// Not every library's header includes the runtime's.
 bool includesCuda(const Preprocessor &PP) {
   constexpr StringRef Macros[] = {
-      "__DRIVER_TYPES_H__", "CUDART_VERSION", "CUDA_VERSION",
-      "CUFFT_VERSION",      "THRUST_VERSION", "CUB_VERSION",
-      "NVTX_VERSION",       "__NVRTC_H__"};
+      "__DRIVER_TYPES_H__", "CUDART_VERSION", "CUDA_VERSION", "CUFFT_VERSION",
+      "THRUST_VERSION",     "CUB_VERSION",    "NVTX_VERSION", "__NVRTC_H__"};
   return llvm::any_of(Macros,
                       [&](StringRef Name) { return findMacro(Name, PP); });
 }

@@ -17,9 +17,10 @@ StringRef plainName(const NamedDecl &Named) {
 bool hasOldSignature(const FunctionDecl &Function, const RemovedApi &Api) {
   const SourceManager &SM = Function.getASTContext().getSourceManager();
   // The prelude may add a last parameter, which no call gives.
-  const bool HasMarker = ownerOf(Function.getLocation(), SM) == Owner::Prelude &&
-                         Function.getNumParams() == Api.Arguments + 1 &&
-                         Function.parameters().back()->hasDefaultArg();
+  const bool HasMarker =
+      ownerOf(Function.getLocation(), SM) == Owner::Prelude &&
+      Function.getNumParams() == Api.Arguments + 1 &&
+      Function.parameters().back()->hasDefaultArg();
   return (Function.getNumParams() == Api.Arguments || HasMarker) &&
          llvm::none_of(Function.parameters(), [](const ParmVarDecl *Parameter) {
            return Parameter->getType()->isRecordType();
@@ -133,7 +134,15 @@ public:
 
 private:
   void addDeclaration(const NamedDecl &Named) {
-    const ArrayRef<const RemovedApi *> Rows = removedApisNamed(plainName(Named));
+    const ArrayRef<const RemovedApi *> Rows =
+        removedApisNamed(plainName(Named));
+    // As in `namespace thrust { using cuda::std::identity; }`.
+    for (const RemovedApi *Api : Rows)
+      if (isa<UsingDecl>(Named) && !Api->Scope.empty() &&
+          Named.getDeclContext()->isFileContext() &&
+          isInNamespace(Named, Api->Scope) &&
+          isProjectCode(Named.getLocation(), SM))
+        Result.Replaced.insert(Api->Name);
     if (Rows.empty() || isa<UsingDecl>(Named) ||
         !isProjectCode(Named.getLocation(), SM) || rowFor(Named, Rows))
       return;

@@ -85,9 +85,10 @@ bool mayBeQuoted(Cursor Name, const UnitText &Text) {
   Cursor Open = Name;
   while (Open && !Open.is(tok::l_paren, tok::l_brace, tok::semi))
     Open = (Open.is(tok::r_paren) ? Open.opening() : Open) - 1;
-  return Open.is(tok::l_paren) && Text.anyToken({Open - 1, Open}, [](Cursor At) {
-    return At.isInMacroBody() && At.is(tok::hash, tok::hashhash);
-  });
+  return Open.is(tok::l_paren) &&
+         Text.anyToken({Open - 1, Open}, [](Cursor At) {
+           return At.isInMacroBody() && At.is(tok::hash, tok::hashhash);
+         });
 }
 
 Edits rename(const Use &Found, StringRef Replacement) {
@@ -96,7 +97,8 @@ Edits rename(const Use &Found, StringRef Replacement) {
   if (Found.Means.IsPasted) {
     StringRef Prefix = Api.Name;
     // The macro may need the rest of a type's name for the function's too.
-    if (isUppercase(Prefix.front()) || !Prefix.consume_back(Name->Text) || !Replacement.consume_front(Prefix))
+    if (isUppercase(Prefix.front()) || !Prefix.consume_back(Name->Text) ||
+        !Replacement.consume_front(Prefix))
       return {};
     return {replace(Name, Replacement)};
   }
@@ -107,7 +109,9 @@ Edits rename(const Use &Found, StringRef Replacement) {
   // An alias for the namespace will do, but not a path, nor a using-declaration
   // whose name would change.
   const Cursor Scope = Name - 2;
-  if (!Scope.isIdentifier() || ((Scope - 1).is("using") && !Replacement.ends_with(("::" + Api.Name).str())) ||
+  if (!Scope.isIdentifier() ||
+      ((Scope - 1).is("using") &&
+       !Replacement.ends_with(("::" + Api.Name).str())) ||
       ((Scope - 1).is(tok::coloncolon) && (Scope - 2).isIdentifier()))
     return {};
   return {Edit::replace(Scope, Name, Replacement)};
@@ -336,7 +340,8 @@ Rewrite rewrite(const Use &Found, Unit &Code) {
   if (takesOtherArguments(Found)) {
     if (!Api.HasStandIn)
       return Result;
-    Result = {{}, "", ("cufetch::cccl::" + Api.Name).str(), CcclIteratorsHeader};
+    Result = {
+        {}, "", ("cufetch::cccl::" + Api.Name).str(), CcclIteratorsHeader};
   }
   if (Api.Kind == ApiKind::FunctorBase)
     return dropBase(Found, Code);

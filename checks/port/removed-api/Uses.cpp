@@ -1,5 +1,6 @@
 #include "checks/port/removed-api/Uses.h"
 #include "checks/base/cuda/RemovedSpellings.h"
+#include "checks/base/flow/Expressions.h"
 
 namespace clang::tidy::cuda::removed {
 namespace {
@@ -84,6 +85,20 @@ bool givesLastArgument(const Expr *Use) {
              Expr::NPC_ValueDependentIsNotNull);
 }
 
+/// Whether the call is as likely to be written for the current form. Flags that
+/// are given by name settle it.
+bool readsAsCurrent(const Expr *Use) {
+  const auto &Call = *cast<CallExpr>(Use);
+  const Expr &Flags = *Call.arguments().end()[-1],
+             &Count = *Call.arguments().end()[-2];
+  return !isa<CXXDefaultArgExpr>(Flags) &&
+         !Flags.IgnoreParenImpCasts()->getType()->isEnumeralType() &&
+         isa<GNUNullExpr, IntegerLiteral>(Count.IgnoreParenImpCasts()) &&
+         constantValue(*Count.IgnoreParenImpCasts(),
+                       Call.getCalleeDecl()->getASTContext())
+                 .value_or(0) == 0;
+}
+
 class UseFinder {
 public:
   explicit UseFinder(Unit &Code)
@@ -122,7 +137,8 @@ private:
   void collect(Cursor At, const Meaning &Means) {
     if (Means.IsRemovedApi) {
       Confirmed.insert(Means.Api);
-    } else if (!At->InDirective && At->BodyDepth == 0 && At.declaredType() &&
+    } else if (!Means.Api->IsMacro && !At->InDirective && At->BodyDepth == 0 &&
+               At.declaredType() &&
                !isGuarded(At, Means.Api->removal(), Text)) {
       DeclaredInText.insert(Means.Api);
       if (isOnlyForNewToolkits(At, Text))
@@ -148,7 +164,8 @@ private:
 
   bool isToChange(const Use &Found) const {
     const RemovedApi &Api = *Found.Means.Api;
-    if ((Api.IsOnlyGoneInC && Code.Context.getLangOpts().CPlusPlus) ||
+    if ((Api.IsOnlyGoneInC && Code.Context.getLangOpts().CPlusPlus &&
+         findMacro(Api.KeptUnder, Code.PP)) ||
         (Api.NeedsScope && qualifier(Found.At).empty()) ||
         (Api.Kind == ApiKind::Signature && !isOldCall(Found)) ||
         (Api.Kind == ApiKind::HostOnly && !isForbiddenCall(Found)) ||
@@ -180,9 +197,13 @@ private:
       return Api.IsToldByCount && Open.is(tok::l_paren) &&
              Open.arguments().size() == Api.Arguments + 1 &&
              !Found.At.declaredType();
-    return Api.NeedsLastArgument && Code.Context.getLangOpts().CPlusPlus
-               ? llvm::any_of(Found.Means.Uses, givesLastArgument)
-               : !Found.Means.Uses.empty();
+    const bool HasDefaults = Code.Context.getLangOpts().CPlusPlus;
+    return llvm::any_of(Found.Means.Uses, [&](const Expr *Call) {
+      return !HasDefaults ||
+             (Api.NeedsLastArgument
+                  ? givesLastArgument(Call)
+                  : !Api.HasAmbiguousZero || !readsAsCurrent(Call));
+    });
   }
 
   /// A build can still ask for the old device runtime, below sm_90.
@@ -193,10 +214,10 @@ private:
 
   bool isReplacedByProject(const Use &Found) const {
     const RemovedApi &Api = *Found.Means.Api;
-    const StringRef Library =
-        Api.IsMacro ? Api.Name.split('_').first
-        : Api.Kind == ApiKind::Header ? Api.Name.split('/').first
-                                      : Api.Scope;
+    const StringRef Library = Api.IsMacro ? Api.Name.split('_').first
+                              : Api.Kind == ApiKind::Header
+                                  ? Api.Name.split('/').first
+                                  : Api.Scope;
     if (!Library.empty() && hasOwnCopy(Library, Code))
       return true;
     const auto Macros = Text.definitions(Api.Name);

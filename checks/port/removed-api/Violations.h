@@ -5,8 +5,8 @@
 namespace clang::tidy::cuda::removed {
 
 // Each takes the name, the version and the advice.
-inline constexpr Violation
-    RemovedName{"removed-name", "'{0}' was removed in CUDA {1}; {2}"},
+inline constexpr Violation RemovedName{"removed-name",
+                                       "'{0}' was removed in CUDA {1}; {2}"},
     RemovedField{"removed-field",
                  "'{0}' was removed from 'cudaDeviceProp' in CUDA {1}; {2}"},
     OldSignature{"old-signature",

@@ -43,15 +43,15 @@ CUFETCH_C_FUNCTION CUresult cufetch_cuGraphGetEdges(CUgraph graph,
   return cuGraphGetEdges(graph, from, to, CUFETCH_NEW_POINTER count);
 }
 
-CUFETCH_C_FUNCTION CUresult cufetch_cuGraphAddDependencies(
-    CUgraph graph, const CUgraphNode *from, const CUgraphNode *to,
-    size_t count) {
+CUFETCH_C_FUNCTION CUresult
+cufetch_cuGraphAddDependencies(CUgraph graph, const CUgraphNode *from,
+                               const CUgraphNode *to, size_t count) {
   return cuGraphAddDependencies(graph, from, to, CUFETCH_NEW_POINTER count);
 }
 
-CUFETCH_C_FUNCTION CUresult cufetch_cuGraphRemoveDependencies(
-    CUgraph graph, const CUgraphNode *from, const CUgraphNode *to,
-    size_t count) {
+CUFETCH_C_FUNCTION CUresult
+cufetch_cuGraphRemoveDependencies(CUgraph graph, const CUgraphNode *from,
+                                  const CUgraphNode *to, size_t count) {
   return cuGraphRemoveDependencies(graph, from, to, CUFETCH_NEW_POINTER count);
 }
 
@@ -90,9 +90,10 @@ CUFETCH_C_FUNCTION CUresult cufetch_cuStreamGetCaptureInfo(
 
 /* Before this version there is no structure to pass. */
 #if CUDA_VERSION >= 12020
-CUFETCH_C_FUNCTION CUresult cufetch_cuGraphAddNode(
-    CUgraphNode *node, CUgraph graph, const CUgraphNode *nodes, size_t count,
-    CUgraphNodeParams *parameters) {
+CUFETCH_C_FUNCTION
+    CUresult cufetch_cuGraphAddNode(CUgraphNode *node, CUgraph graph,
+                                    const CUgraphNode *nodes, size_t count,
+                                    CUgraphNodeParams *parameters) {
   return cuGraphAddNode(node, graph, nodes, CUFETCH_NEW_POINTER count,
                         parameters);
 }
@@ -117,10 +118,9 @@ CUFETCH_C_FUNCTION CUresult cufetch_cuGraphInstantiate(CUgraphExec *executable,
 #endif
 }
 
-CUFETCH_C_FUNCTION CUresult
-cufetch_cuGraphExecUpdate(CUgraphExec executable, CUgraph graph,
-                          CUgraphNode *culprit,
-                          CUgraphExecUpdateResult *result) {
+CUFETCH_C_FUNCTION CUresult cufetch_cuGraphExecUpdate(
+    CUgraphExec executable, CUgraph graph, CUgraphNode *culprit,
+    CUgraphExecUpdateResult *result) {
 #if CUDA_VERSION >= 12000
   CUgraphExecUpdateResultInfo info = {CU_GRAPH_EXEC_UPDATE_ERROR, NULL, NULL};
   const CUresult error = cuGraphExecUpdate(executable, graph, &info);

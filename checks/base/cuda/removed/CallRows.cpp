@@ -124,12 +124,14 @@ Rows callRows() {
                         "cudaStream_t __CALL_ONLY, cudaGraphNode_t *, size_t, "
                         "unsigned __CUDA_TIDY_ZERO"),
               "cudaStreamUpdateCaptureDependencies")
+          .with(&RemovedApi::HasAmbiguousZero)
           .advise("it takes a pointer to edge data now, which may be null"),
-      wrapped(signature(13, "cudaStreamGetCaptureInfo",
-                        "cudaStream_t __CALL_ONLY, enum cudaStreamCaptureStatus "
-                        "*, unsigned long long *, cudaGraph_t *, const "
-                        "cudaGraphNode_t **, size_t *"),
-              "cudaStreamGetCaptureInfo_v2")
+      wrapped(
+          signature(13, "cudaStreamGetCaptureInfo",
+                    "cudaStream_t __CALL_ONLY, enum cudaStreamCaptureStatus "
+                    "*, unsigned long long *, cudaGraph_t *, const "
+                    "cudaGraphNode_t **, size_t *"),
+          "cudaStreamGetCaptureInfo_v2")
           .with(&RemovedApi::NeedsLastArgument)
           .with(&RemovedApi::IsFromTwelve)
           .advise("it takes a pointer to edge data now, which may be null"),
@@ -179,15 +181,17 @@ Rows callRows() {
       withLog(counted(12, "cudaGraphInstantiate",
                       "cudaGraphExec_t *__CALL_ONLY, cudaGraph_t, "
                       "cudaGraphNode_t *, char *, size_t"))
-          .onlyInC(),
+          .keptUnder("__CUDA_RUNTIME_H__"),
       withLog(counted(
           12, "cuGraphInstantiate",
           "CUgraphExec *__CALL_ONLY, CUgraph, CUgraphNode *, char *, size_t")),
       wrapped(withLog(suffixed("cuGraphInstantiate_v2", {}, 12)),
               "cuGraphInstantiate"),
-      withTwoResults("cudaGraphExecUpdate",
-                     "cudaGraphExec_t __CALL_ONLY, cudaGraph_t, cudaGraphNode_t "
-                     "*, enum cudaGraphExecUpdateResult *"),
+      withTwoResults(
+          "cudaGraphExecUpdate",
+          "cudaGraphExec_t __CALL_ONLY, cudaGraph_t, cudaGraphNode_t "
+          "*, enum cudaGraphExecUpdateResult *")
+          .keptUnder("__CUDACC__"),
       withTwoResults("cuGraphExecUpdate",
                      "CUgraphExec __CALL_ONLY, CUgraph, CUgraphNode *, "
                      "CUgraphExecUpdateResult *"),

@@ -10,10 +10,10 @@ Row onDemand(StringRef Scope, StringRef Name, const Twine &Text,
              StringRef Header, unsigned RemovedIn) {
   const std::string Include =
       Header.empty() ? "" : ("#include <" + Header + ">\n").str();
-  Row Made(ApiKind::Name, RemovedIn, Name,
-           {OnDemand,
-            (Include + "namespace __cuda_tidy_" + Scope + " {" + Text + "}")
-                .str()});
+  Row Made(
+      ApiKind::Name, RemovedIn, Name,
+      {OnDemand,
+       (Include + "namespace __cuda_tidy_" + Scope + " {" + Text + "}").str()});
   Made.NeedsScope = isLowercase(Name.front());
   return Made.in(Scope);
 }
@@ -105,8 +105,7 @@ Row thrustIterator(StringRef Name, StringRef Replacement, StringRef Header) {
       .confirm(NoOffsetType);
 }
 Row macro(StringRef Name, const Twine &Definition, StringRef Part = OnDemand) {
-  return Row(ApiKind::Name, 13, Name,
-             {Part, ("#define $" + Definition).str()})
+  return Row(ApiKind::Name, 13, Name, {Part, ("#define $" + Definition).str()})
       .with(&RemovedApi::IsMacro);
 }
 Row arithmetic(StringRef Name, StringRef Body) {

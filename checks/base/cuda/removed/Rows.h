@@ -21,6 +21,7 @@ struct Row : RemovedApi {
   Row taking(unsigned Count) { return Arguments = Count, *this; }
   Row common() { return IsCommonWord = true, *this; }
   Row onlyInC() { return IsOnlyGoneInC = true, *this; }
+  Row keptUnder(StringRef Macro) { return KeptUnder = Macro, onlyInC(); }
   Row with(bool RemovedApi::*Flag) { return this->*Flag = true, *this; }
 };
 

@@ -1,7 +1,7 @@
 // The rows for the runtime's names, device functions and the toolkit's headers.
 
-#include "checks/base/cuda/removed/Rows.h"
 #include "checks/base/cuda/RuntimeFiles.h"
+#include "checks/base/cuda/removed/Rows.h"
 
 namespace clang::tidy::cuda {
 namespace {

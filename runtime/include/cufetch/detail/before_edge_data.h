@@ -44,9 +44,9 @@ CUFETCH_C_FUNCTION cudaError_t cufetch_cudaStreamUpdateCaptureDependencies_v2(
     cudaStream_t stream, cudaGraphNode_t *nodes,
     struct cufetch_NoEdgeData *data, size_t count,
     unsigned flags CUFETCH_ZERO_BY_DEFAULT) {
-  return data ? cudaErrorNotSupported
-              : cudaStreamUpdateCaptureDependencies(stream, nodes, count,
-                                                    flags);
+  return data
+             ? cudaErrorNotSupported
+             : cudaStreamUpdateCaptureDependencies(stream, nodes, count, flags);
 }
 
 CUFETCH_C_FUNCTION cudaError_t cufetch_cudaStreamGetCaptureInfo_v3(

@@ -119,6 +119,7 @@ void *const edges = (void *)&cudaGraphGetEdges;
 void current(cudaGraphExec_t *executable, cudaGraph_t graph, int *data) {
   cudaMemcpyToSymbol(table, "text", 4);
   cudaGraphInstantiate(executable, graph, nullptr, nullptr, 0);
+  cudaGraphExecUpdate(*executable, graph, nullptr, nullptr);
 #if CUDART_VERSION >= 13000
   cudaMemPrefetchAsync(data, 4, cudaMemLocation(), 0);
   cudaMemAdvise(data, 4, cudaMemAdviseSetReadMostly, cudaMemLocation());
