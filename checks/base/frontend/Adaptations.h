@@ -29,9 +29,11 @@ std::unique_ptr<ASTConsumer> createMemberTargetCopier(Preprocessor &PP);
 /// CUB and Thrust their typedefs, functions and overloads.
 std::unique_ptr<ASTConsumer> createMemberRestorer();
 
-/// Parses `kernel << <1, 1 >> >()` as a launch, and CUB's collectives without
-/// the argument that they lost. The text is changed in memory, no offset moves,
-/// and it is put back before any check reads it.
+/// Parses `kernel << <1, 1 >> >()` as a launch. The chevrons are joined in
+/// memory, no offset moves, and the text is put back before any check reads it.
+std::unique_ptr<ASTConsumer> createChevronJoiner(Preprocessor &PP);
+
+/// The same, and hides the template argument that CUB 3's collectives lost.
 std::unique_ptr<ASTConsumer> createRespeller(Preprocessor &PP);
 
 /// Declares the names of CUB and Thrust that the project spells, and that are

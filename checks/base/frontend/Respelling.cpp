@@ -21,8 +21,8 @@ std::vector<Respelling> blankArchitectures(StringRef Text) {
 
 class Respeller : public ASTConsumer {
 public:
-  explicit Respeller(Preprocessor &PP)
-      : SM(PP.getSourceManager()), HasCubThree(hasCcclFolder(PP)) {}
+  Respeller(SourceManager &SM, bool HidesArchitectures)
+      : SM(SM), HidesArchitectures(HidesArchitectures) {}
 
   /// Must run before the file's lexer exists.
   void respell(OptionalFileEntryRef File, bool IsSystem) {
@@ -34,7 +34,7 @@ public:
       return;
     const StringRef Text = Source->getBuffer();
     std::vector<Respelling> Changes = joinChevrons(Text);
-    if (HasCubThree && !IsSystem)
+    if (HidesArchitectures && !IsSystem)
       llvm::append_range(Changes, blankArchitectures(Text));
     if (Changes.empty())
       return;
@@ -56,7 +56,7 @@ public:
 
 private:
   SourceManager &SM;
-  const bool HasCubThree;
+  const bool HidesArchitectures;
   llvm::DenseSet<const FileEntry *> Seen;
   std::vector<std::pair<char *, std::string>> Originals;
 };
@@ -80,14 +80,23 @@ private:
   const SourceManager &SM;
 };
 
-} // namespace
-
-std::unique_ptr<ASTConsumer> createRespeller(Preprocessor &PP) {
+std::unique_ptr<ASTConsumer> install(Preprocessor &PP,
+                                     bool HidesArchitectures) {
   SourceManager &SM = PP.getSourceManager();
-  auto Changer = std::make_unique<Respeller>(PP);
+  auto Changer = std::make_unique<Respeller>(SM, HidesArchitectures);
   Changer->respell(SM.getFileEntryRefForID(SM.getMainFileID()), false);
   PP.addPPCallbacks(std::make_unique<RespellIncludedFiles>(*Changer, SM));
   return Changer;
+}
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> createChevronJoiner(Preprocessor &PP) {
+  return install(PP, /*HidesArchitectures=*/false);
+}
+
+std::unique_ptr<ASTConsumer> createRespeller(Preprocessor &PP) {
+  return install(PP, hasCcclFolder(PP));
 }
 
 } // namespace clang::tidy::cuda

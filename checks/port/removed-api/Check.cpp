@@ -1,9 +1,9 @@
 // cuda-removed-api: what CUDA 12 and 13 removed, besides texture references.
 
 #include "checks/base/cuda/CcclHeaders.h"
-#include "checks/base/cuda/RuntimeFiles.h"
 #include "checks/port/removed-api/CcclForms.h"
 #include "checks/port/removed-api/LostIncludes.h"
+#include "checks/port/removed-api/NeededHeaders.h"
 #include "checks/port/removed-api/ObsoleteFlags.h"
 #include "checks/port/removed-api/Rewrite.h"
 #include "checks/port/removed-api/Violations.h"
@@ -36,15 +36,6 @@ std::string advise(const RemovedApi &Api, const Rewrite &Change) {
   return "use '" + Change.Replacement + "'";
 }
 
-/// Such as `#define count 64`, the only kind that can break the device header.
-bool definesPlainWord(const TokenizedFile *File) {
-  return llvm::any_of(File->directives(), [](const Directive &Line) {
-    return Line.Name == "define" &&
-           llvm::all_of(Line.subject()->Text, isLowercase) &&
-           !Line.subject().is("min", "max");
-  });
-}
-
 Finding describe(const Use &Found, Unit &Code) {
   const RemovedApi &Api = *Found.Means.Api;
   Rewrite Change = rewrite(Found, Code);
@@ -62,10 +53,7 @@ Finding describe(const Use &Found, Unit &Code) {
   Result.Repair = std::make_shared<Fix>(Fix{
       std::move(Change.Edits), {}, !Change.Judgement.empty(), FixBasis::Text});
   if (!Change.Header.empty())
-    Result.Repair->Includes = {
-        {Change.Header.str(), Result.Where,
-         Change.Header == DeviceHeader &&
-             llvm::none_of(Code.text().files(), definesPlainWord)}};
+    requireHeader(*Result.Repair, Change.Header, Found.At, Code.text());
   if (Result.Repair->IsUnsafe)
     Result.Notes.push_back({Result.Where, Change.Judgement.str()});
   return Result;

@@ -2,6 +2,7 @@
 #include "checks/base/cuda/CcclHeaders.h"
 #include "checks/base/cuda/RemovedSpellings.h"
 #include "checks/base/flow/Expressions.h"
+#include "checks/port/removed-api/NeededHeaders.h"
 #include "checks/port/removed-api/Uses.h"
 #include "checks/port/removed-api/Violations.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -86,8 +87,8 @@ private:
     Finding &Found = Findings.emplace_back(
         LostInclude, Place::of(At), (Library + "::" + At->Text).str(), 13,
         ("include <" + Name->Home + ">").str());
-    Found.Repair = std::make_shared<Fix>(
-        Fix{{}, {{Name->Home.str(), Found.Where}}, false, FixBasis::Text});
+    Found.Repair = std::make_shared<Fix>(Fix{{}, {}, false, FixBasis::Text});
+    requireHeader(*Found.Repair, Name->Home, At, Text);
   }
 
   bool isCompiled(Cursor At) const {

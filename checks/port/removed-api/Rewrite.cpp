@@ -106,9 +106,12 @@ Edits rename(const Use &Found, StringRef Replacement) {
     return {};
   if (Api.Scope.empty() || !(Name - 1).is(tok::coloncolon))
     return {replace(Name, Replacement)};
+  const Cursor Scope = Name - 2;
+  if ((Scope - 1).is("using") && (Name + 1).is(tok::semi) &&
+      Replacement.ends_with("<>"))
+    return {Edit::replace(Scope, Name, Api.Name + " = " + Replacement)};
   // An alias for the namespace will do, but not a path, nor a using-declaration
   // whose name would change.
-  const Cursor Scope = Name - 2;
   if (!Scope.isIdentifier() ||
       ((Scope - 1).is("using") &&
        !Replacement.ends_with(("::" + Api.Name).str())) ||

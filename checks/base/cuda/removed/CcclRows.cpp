@@ -73,7 +73,7 @@ Row cubTest(StringRef Name, StringRef Trait) {
 }
 Row cubExtreme(StringRef Name) {
   return kept(cubTrait(
-      Name, "template <class __T, class __U> __host__ __device__ constexpr "
+      Name, "template <class __T, class __U> __BOTH_SIDES constexpr "
             "auto($)(__T &&__a, __U &&__b) -> decltype(true ? (__T &&)__a : "
             "(__U &&)__b) { return __a " +
                 Twine(Name == "min" ? "<" : ">") +
@@ -133,15 +133,15 @@ Rows ccclRows() {
       kept(library(
           "thrust", "thrust", "identity",
           "template <class __T = void> struct $ { typedef __T argument_type; "
-          "typedef __T result_type; __host__ __device__ __T operator()(const "
+          "typedef __T result_type; __BOTH_SIDES __T operator()(const "
           "__T &) const; }; template <> struct $<void> { template <class __U> "
-          "__host__ __device__ __U operator()(__U &&) const; };")),
+          "__BOTH_SIDES __U operator()(__U &&) const; };")),
       functorTypedef("result_type"),
       functorTypedef("argument_type"),
       functorTypedef("first_argument_type"),
       functorTypedef("second_argument_type"),
-      negator("not1", "template <class __F> __host__ __device__ __F $(__F);"),
-      negator("not2", "template <class __F> __host__ __device__ __F $(__F);"),
+      negator("not1", "template <class __F> __BOTH_SIDES __F $(__F);"),
+      negator("not2", "template <class __F> __BOTH_SIDES __F $(__F);"),
       negator("unary_negate", "template <class __F> using $ = __F;"),
       negator("binary_negate", "template <class __F> using $ = __F;"),
       onDemand("thrust", "null_type", "struct $ {};")
@@ -195,7 +195,7 @@ Rows ccclRows() {
       kept(library("cub", "cub", "Int2Type",
                    "template <int __N> struct $ { enum { VALUE = __N }; };")),
       kept(library("cub", "cub", "DivideAndRoundUp",
-                   "template <class __T, class __U> __host__ __device__ "
+                   "template <class __T, class __U> __BOTH_SIDES "
                    "constexpr __T $(__T __n, __U __d) { return __T(__n / __d + "
                    "(__n % __d != 0)); }")),
       kept(cubTrait("If", "template <bool __C, class __A, class __B> struct $ "
@@ -221,7 +221,7 @@ Rows ccclRows() {
                "template <class __T, int __N> struct $ { __T array[__N]; };")
           .advise("use 'cuda::std::array'"),
       onDemand("cub", "FpLimits",
-               "template <class __T> struct $ { static __host__ __device__ __T "
+               "template <class __T> struct $ { static __BOTH_SIDES __T "
                "Max(), Lowest(); };")
           .advise("use 'cuda::std::numeric_limits' from <cuda/std/limits>"),
       onDemand("cub", "Mutex", "struct $ { void Lock(), Unlock(); };")
@@ -249,10 +249,10 @@ Rows ccclRows() {
       cubOperator("Equality", "thrust::equal_to<>", "bool"),
       cubOperator("Inequality", "thrust::not_equal_to<>", "bool"),
       kept(onDemand("cub", "BinaryFlip",
-                    "template <class __F> struct $ : __F { __host__ __device__ "
+                    "template <class __F> struct $ : __F { __BOTH_SIDES "
                     "explicit $(__F); };")),
       kept(onDemand("cub", "MakeBinaryFlip",
-                    "template <class __F> __host__ __device__ __F $(__F);")),
+                    "template <class __F> __BOTH_SIDES __F $(__F);")),
 
       thrustIterator("ConstantInputIterator", "thrust::constant_iterator",
                      "thrust/iterator/constant_iterator.h"),

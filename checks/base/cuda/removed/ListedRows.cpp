@@ -122,7 +122,7 @@ Row ccclRow(unsigned In, StringRef Kind, StringRef FullName, Words Details) {
   } else if (Kind == "variable") {
     Text = "extern const __cuda_tidy_anything $;";
   } else if (Kind != "type") {
-    Text = "template <class..., class... __A> __host__ __device__ "
+    Text = "template <class..., class... __A> __BOTH_SIDES "
            "__cuda_tidy_anything $(__A &&...);";
   }
   const auto [Scope, Name] = FullName.split("::");

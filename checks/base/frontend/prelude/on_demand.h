@@ -4,8 +4,6 @@
 
 #include "declare.h"
 
-#include <cuda_runtime_api.h>
-
 /* Each library's version, if its namespace is the usual one. */
 #if __has_include(<thrust/version.h>) && !defined(THRUST_WRAPPED_NAMESPACE)
 #include <thrust/version.h>

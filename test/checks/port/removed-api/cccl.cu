@@ -16,6 +16,10 @@
 // CHECK-NEXT: #include <thrust/iterator/counting_iterator.h>
 // CHECK-NOT: #include
 
+using cub::Sum;
+// CHECK: using Sum = thrust::plus<>;
+Sum add;
+
 struct Twice : public thrust::unary_function<int, float> {
   // WARN: warning: 'thrust::unary_function' was removed in CUDA 13; drop the base class
   // WARN-NOT: note: Thrust will

@@ -2,6 +2,8 @@
 #pragma once
 #pragma clang system_header
 
+#include "../../declare.h"
+
 #if CUB_VERSION >= 300000 && defined(__CUDA__) &&                              \
     !defined(CUB_WRAPPED_NAMESPACE)
 

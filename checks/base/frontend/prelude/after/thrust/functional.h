@@ -3,6 +3,8 @@
 #pragma once
 #pragma clang system_header
 
+#include "../../declare.h"
+
 #if THRUST_VERSION >= 300000 && !defined(THRUST_WRAPPED_NAMESPACE)
 namespace __cuda_tidy_thrust {
 #include "../../rows/thrust.inc"
