@@ -240,9 +240,8 @@ private:
     if (IsRemoved || !Found.Api)
       Found.Api = IsRemoved ? Api : Rows.front();
     Found.IsPasted = IsPasted;
-    Found.IsMissingHere |= IsRemoved && Api->Kind == ApiKind::Name &&
-                           !Api->IsCommonWord &&
-                           ownerOf(Named.getLocation(), SM) == Owner::Prelude;
+    Found.IsDeclaredByPrelude |=
+        IsRemoved && ownerOf(Named.getLocation(), SM) == Owner::Prelude;
     (IsRemoved ? Found.IsRemovedApi : Found.IsSomethingElse) = true;
     return IsRemoved ? &Found : nullptr;
   }

@@ -12,8 +12,7 @@ struct Meaning {
   const RemovedApi *Api = nullptr;
   bool IsRemovedApi = false;
   bool IsSomethingElse = false;
-  /// Only the prelude declares it, so this toolkit lacks it whatever guards it.
-  bool IsMissingHere = false;
+  bool IsDeclaredByPrelude = false;
   /// The token is the end of the name, and a macro pastes on the rest.
   bool IsPasted = false;
   /// A field that is assigned, or whose address is taken.
@@ -21,6 +20,12 @@ struct Meaning {
   bool IsInDeviceCode = false;
   /// Each resolved call or member access that it names.
   llvm::SmallVector<const Expr *, 1> Uses = {};
+
+  /// This toolkit lacks it, whatever guards it.
+  bool isMissingHere() const {
+    return IsDeclaredByPrelude && Api->Kind == ApiKind::Name &&
+           !Api->IsCommonWord;
+  }
 };
 
 struct Meanings {

@@ -58,19 +58,21 @@ bool isEvaluated(Cursor Macro) {
   return true;
 }
 
-/// Whether a macro may give the call another number of arguments, as one does
-/// that a project has written for the two forms.
-bool hasVaryingArguments(Cursor Function, const UnitText &Text) {
-  const Cursor Close = (Function + 1).closing();
-  for (Cursor At = Function + 2; Close && At < Close;
-       At = At.skipBrackets() + 1) {
-    if (At.is("__VA_ARGS__", tok::ellipsis) ||
-        At->InBranch != Function->InBranch)
+/// Whether `Holds` for a token that may give the call another number of
+/// arguments: one under an `#if`, or a comma in a macro.
+bool anyOptionalArgument(Cursor Function, const UnitText &Text,
+                         llvm::function_ref<bool(Cursor)> Holds) {
+  const Cursor Open = Function + 1;
+  const Cursor Close = Open.is(tok::l_paren) ? Open.closing() : Cursor();
+  for (Cursor At = Open + 1; Close && At < Close; At = At.skipBrackets() + 1) {
+    if ((At.is("__VA_ARGS__", tok::ellipsis) ||
+         At->InBranch != Function->InBranch) &&
+        Holds(At))
       return true;
     for (const Cursor Macro : Text.definitions(At->Text))
       for (Cursor Body = Macro; Body < Macro->InDirective->End;
            Body = Body.skipBrackets() + 1)
-        if (Body.is(tok::comma) && Text.isChosenMacro(At->Text))
+        if (Body.is(tok::comma) && Holds(Body))
           return true;
   }
   return false;
@@ -176,7 +178,7 @@ private:
          looksGuarded(Found.At, Api.removal(), Text, currentName(Api))))
       return false;
     return !isReplacedByProject(Found) &&
-           (Found.Means.IsMissingHere ||
+           (Found.Means.isMissingHere() ||
             !isGuarded(Found.At, Api.removal(), Text));
   }
 
@@ -191,12 +193,17 @@ private:
   bool isOldCall(const Use &Found) const {
     const RemovedApi &Api = *Found.Means.Api;
     const Cursor Open = Found.At + 1;
-    if (Open.is(tok::l_paren) && hasVaryingArguments(Found.At, Text))
-      return false;
     if (!Found.Means.IsRemovedApi)
       return Api.IsToldByCount && Open.is(tok::l_paren) &&
              Open.arguments().size() == Api.Arguments + 1 &&
-             !Found.At.declaredType();
+             !Found.At.declaredType() &&
+             !anyOptionalArgument(Found.At, Text, [](Cursor) { return true; });
+    // The project may add the new argument for the toolkits that want it.
+    if (!Found.Means.IsDeclaredByPrelude &&
+        anyOptionalArgument(Found.At, Text, [&](Cursor At) {
+          return isOnlyForNewToolkits(At, Text);
+        }))
+      return false;
     const bool HasDefaults = Code.Context.getLangOpts().CPlusPlus;
     return llvm::any_of(Found.Means.Uses, [&](const Expr *Call) {
       return !HasDefaults ||
@@ -223,7 +230,7 @@ private:
     const auto Macros = Text.definitions(Api.Name);
     return Resolved.Replaced.contains(Api.Name) || Shimmed.contains(&Api) ||
            (Macros.empty() && isProjectMacro(Api.Name, Code)) ||
-           (!Found.Means.IsMissingHere && isMacroSomewhere(Api, Text));
+           (!Found.Means.isMissingHere() && isMacroSomewhere(Api, Text));
   }
 
   bool isOwnHeader(Cursor Name) const {

@@ -14,7 +14,6 @@ Row onDemand(StringRef Scope, StringRef Name, const Twine &Text,
       ApiKind::Name, RemovedIn, Name,
       {OnDemand,
        (Include + "namespace __cuda_tidy_" + Scope + " {" + Text + "}").str()});
-  Made.NeedsScope = isLowercase(Name.front());
   return Made.in(Scope);
 }
 
@@ -71,13 +70,14 @@ Row cubTest(StringRef Name, StringRef Trait) {
                             Trait + "<__T>::value }; };")
       .advise("use 'std::" + Trait + "'");
 }
-Row cubExtreme(StringRef Name) {
-  return kept(cubTrait(
-      Name, "template <class __T, class __U> __BOTH_SIDES constexpr "
-            "auto($)(__T &&__a, __U &&__b) -> decltype(true ? (__T &&)__a : "
-            "(__U &&)__b) { return __a " +
-                Twine(Name == "min" ? "<" : ">") +
-                " __b ? (__T &&)__a : (__U &&)__b; }"));
+Row cubExtreme(StringRef Name, StringRef Comparison) {
+  return kept(cubTrait(Name, "template <class __T, class __U> __BOTH_SIDES "
+                             "constexpr auto($)(__T &&__a, __U &&__b) -> "
+                             "decltype(true ? (__T &&)__a : (__U &&)__b) { "
+                             "return __a " +
+                                 Comparison +
+                                 " __b ? (__T &&)__a : (__U &&)__b; }"))
+      .with(&RemovedApi::NeedsScope);
 }
 Row cubOperator(StringRef Name, StringRef Replacement,
                 StringRef Result = "__COMMON") {
@@ -206,8 +206,8 @@ Rows ccclRows() {
                     "::cuda::std::is_same_v<__A, __B>, NEGATE = !VALUE }; };")),
       kept(onDemand("cub", "Swap",
                     "template <class __T> __device__ void $(__T &, __T &);")),
-      cubExtreme("min"),
-      cubExtreme("max"),
+      cubExtreme("min", "<"),
+      cubExtreme("max", ">"),
       cubTest("IsPointer", "is_pointer"),
       cubTest("IsVolatile", "is_volatile"),
       cubTrait("RemoveQualifiers", "template <class __T> struct $ { typedef "
