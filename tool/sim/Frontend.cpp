@@ -1,5 +1,5 @@
 #include "tool/sim/Frontend.h"
-#include "checks/base/frontend/Adaptations.h"
+#include "checks/base/frontend/Respelling.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -18,7 +18,7 @@ private:
                                                  StringRef File) override {
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(Compiler, File));
-    Consumers.push_back(createChevronJoiner(Compiler.getPreprocessor()));
+    Consumers.push_back(createRespeller(Compiler.getPreprocessor()));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 };

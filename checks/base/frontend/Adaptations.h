@@ -29,13 +29,6 @@ std::unique_ptr<ASTConsumer> createMemberTargetCopier(Preprocessor &PP);
 /// CUB and Thrust their typedefs, functions and overloads.
 std::unique_ptr<ASTConsumer> createMemberRestorer();
 
-/// Parses `kernel << <1, 1 >> >()` as a launch. The chevrons are joined in
-/// memory, no offset moves, and the text is put back before any check reads it.
-std::unique_ptr<ASTConsumer> createChevronJoiner(Preprocessor &PP);
-
-/// The same, and hides the template argument that CUB 3's collectives lost.
-std::unique_ptr<ASTConsumer> createRespeller(Preprocessor &PP);
-
 /// Declares the names of CUB and Thrust that the project spells, and that are
 /// removed or whose header it does not include. Declared always, such common
 /// words would clash with a program's own.

@@ -1,5 +1,6 @@
 #include "checks/base/frontend/Prelude.h"
 #include "checks/base/frontend/Adaptations.h"
+#include "checks/base/frontend/Respelling.h"
 #include "checks/base/frontend/SearchPaths.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
@@ -83,7 +84,8 @@ class PreludeAction : public PluginASTAction {
     if (Compiler.getLangOpts().CUDA) {
       surroundCudaWrapper(PP);
       Consumers.push_back(createMemberTargetCopier(PP));
-      Consumers.push_back(createRespeller(PP));
+      Consumers.push_back(createRespeller(
+          PP, hasCcclFolder(PP) ? blankArchitectures : nullptr));
     }
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }

@@ -1,28 +1,12 @@
 #include "checks/base/frontend/Respelling.h"
-#include "checks/base/cuda/RemovedSpellings.h"
-#include "checks/base/frontend/Adaptations.h"
-#include "checks/base/frontend/SearchPaths.h"
-#include "clang/Lex/Preprocessor.h"
 
 namespace clang::tidy::cuda {
 namespace {
 
-/// Blanks the template argument that CUB 3's collectives no longer take.
-std::vector<Respelling> blankArchitectures(StringRef Text) {
-  std::vector<Respelling> Blanks;
-  if (!Text.contains("cub"))
-    return Blanks;
-  const TokenizedFile File(Text);
-  for (Cursor At = File.begin(); At; ++At)
-    for (const RawToken &Token : architectureArgument(At))
-      Blanks.push_back({Token.Offset, std::string(Token.Text.size(), ' ')});
-  return Blanks;
-}
-
 class Respeller : public ASTConsumer {
 public:
-  Respeller(SourceManager &SM, bool HidesArchitectures)
-      : SM(SM), HidesArchitectures(HidesArchitectures) {}
+  Respeller(SourceManager &SM, FindRespellings *InUserFiles)
+      : SM(SM), InUserFiles(InUserFiles) {}
 
   /// Must run before the file's lexer exists.
   void respell(OptionalFileEntryRef File, bool IsSystem) {
@@ -34,8 +18,8 @@ public:
       return;
     const StringRef Text = Source->getBuffer();
     std::vector<Respelling> Changes = joinChevrons(Text);
-    if (HidesArchitectures && !IsSystem)
-      llvm::append_range(Changes, blankArchitectures(Text));
+    if (InUserFiles && !IsSystem)
+      llvm::append_range(Changes, InUserFiles(Text));
     if (Changes.empty())
       return;
     auto Copy = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
@@ -56,7 +40,7 @@ public:
 
 private:
   SourceManager &SM;
-  const bool HidesArchitectures;
+  FindRespellings *const InUserFiles;
   llvm::DenseSet<const FileEntry *> Seen;
   std::vector<std::pair<char *, std::string>> Originals;
 };
@@ -80,23 +64,15 @@ private:
   const SourceManager &SM;
 };
 
-std::unique_ptr<ASTConsumer> install(Preprocessor &PP,
-                                     bool HidesArchitectures) {
+} // namespace
+
+std::unique_ptr<ASTConsumer> createRespeller(Preprocessor &PP,
+                                             FindRespellings *InUserFiles) {
   SourceManager &SM = PP.getSourceManager();
-  auto Changer = std::make_unique<Respeller>(SM, HidesArchitectures);
+  auto Changer = std::make_unique<Respeller>(SM, InUserFiles);
   Changer->respell(SM.getFileEntryRefForID(SM.getMainFileID()), false);
   PP.addPPCallbacks(std::make_unique<RespellIncludedFiles>(*Changer, SM));
   return Changer;
-}
-
-} // namespace
-
-std::unique_ptr<ASTConsumer> createChevronJoiner(Preprocessor &PP) {
-  return install(PP, /*HidesArchitectures=*/false);
-}
-
-std::unique_ptr<ASTConsumer> createRespeller(Preprocessor &PP) {
-  return install(PP, hasCcclFolder(PP));
 }
 
 } // namespace clang::tidy::cuda

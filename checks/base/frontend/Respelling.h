@@ -1,14 +1,14 @@
-// Text that clang cannot parse as it is written.
+// Text that clang cannot parse as it is written. It is changed in memory, no
+// offset moves, and it is put back before any check reads it.
 
 #pragma once
 
-#include "clang/Basic/LLVM.h"
-#include <string>
-#include <vector>
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Lex/Preprocessor.h"
 
 namespace clang::tidy::cuda {
 
-/// Other text of the same length, for clang's eyes only.
+/// Other text of the same length.
 struct Respelling {
   size_t Offset;
   std::string Text;
@@ -16,5 +16,15 @@ struct Respelling {
 
 /// Joins the chevrons of `kernel << <1, 1 >> >()`.
 std::vector<Respelling> joinChevrons(StringRef Text);
+
+/// Blanks the template argument that CUB 3's collectives no longer take.
+std::vector<Respelling> blankArchitectures(StringRef Text);
+
+using FindRespellings = std::vector<Respelling>(StringRef Text);
+
+/// Joins the chevrons in all files, and applies `InUserFiles` too, if it is
+/// given, outside system headers.
+std::unique_ptr<ASTConsumer>
+createRespeller(Preprocessor &PP, FindRespellings *InUserFiles = nullptr);
 
 } // namespace clang::tidy::cuda

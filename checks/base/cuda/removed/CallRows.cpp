@@ -42,7 +42,7 @@ Row shortCaptureInfo(StringRef Name, StringRef Parameters) {
       .advise("it takes more pointers now, which may be null");
 }
 
-Row withLog(Row Call) {
+Row withLog(const Row &Call) {
   return wrapped(Call, Call.Name)
       .advise("call its '...WithFlags' form, with 0 for the last three "
               "arguments")
