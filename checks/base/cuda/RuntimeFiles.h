@@ -11,7 +11,12 @@ inline constexpr llvm::StringLiteral
     LegacyHeader = "cufetch/legacy.cuh", DeviceHeader = "cufetch/device.cuh",
     LoadHeader = "cufetch/load.cuh", StoreHeader = "cufetch/store.cuh",
     IteratorHeader = "cufetch/texture_iterator.cuh",
-    ModuleHeader = "cufetch/module.cuh";
+    ModuleHeader = "cufetch/module.cuh",
+    CcclHeader = "cufetch/cccl.cuh",
+    CcclIteratorsHeader = "cufetch/cccl_iterators.cuh",
+    /// These two serve C as well.
+    RuntimeCallsHeader = "cufetch/runtime_calls.h",
+    DriverCallsHeader = "cufetch/driver_calls.h";
 
 /// `ModuleHeader` defines it, on every toolkit.
 inline constexpr llvm::StringLiteral NamedFormMacro = "CUFETCH_NAMED";

@@ -2,6 +2,8 @@
 #pragma once
 #pragma clang system_header
 
+#include "../../declare.h"
+
 #if CUB_VERSION >= 300000 && defined(__CUDA__) &&                              \
     !defined(CUB_WRAPPED_NAMESPACE)
 
@@ -14,10 +16,10 @@
 
 namespace __cuda_tidy_cub {
 #include "../../rows/cub.inc"
-template <int __N> struct Int2Type {
-  enum { VALUE = __N };
-};
 } // namespace __cuda_tidy_cub
+
+/* Tells RemovedMembers.cpp the version. */
+struct __cuda_tidy_cub_three;
 
 namespace cub {
 using namespace __cuda_tidy_cub;
