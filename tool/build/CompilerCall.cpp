@@ -101,16 +101,20 @@ void CompilerCall::readEnvironment(ArrayRef<std::string> Variables) {
   llvm::StringSaver Saver(Memory);
   for (const StringRef Variable : Variables) {
     const auto [Name, Value] = Variable.split('=');
-    if (isNvcc() && (Name == "NVCC_PREPEND_FLAGS" || Name == "NVCC_APPEND_FLAGS")) {
+    if (isNvcc() &&
+        (Name == "NVCC_PREPEND_FLAGS" || Name == "NVCC_APPEND_FLAGS")) {
       SmallVector<const char *> Flags;
       llvm::cl::TokenizeGNUCommandLine(Value, Saver, Flags);
-      Arguments.insert(Name.contains("APPEND") ? Arguments.end() : Arguments.begin() + 1,
+      Arguments.insert(Name.contains("APPEND") ? Arguments.end()
+                                               : Arguments.begin() + 1,
                        Flags.begin(), Flags.end());
     } else if (Name == "CPATH" ||
-               Name == (isCCompiler() ? "C_INCLUDE_PATH" : "CPLUS_INCLUDE_PATH")) {
+               Name ==
+                   (isCCompiler() ? "C_INCLUDE_PATH" : "CPLUS_INCLUDE_PATH")) {
       for (const StringRef Path : llvm::split(Value, ':'))
         if (!Path.empty())
-          Arguments.insert(Arguments.end(), {Name == "CPATH" ? "-I" : "-isystem", Path.str()});
+          Arguments.insert(Arguments.end(),
+                           {Name == "CPATH" ? "-I" : "-isystem", Path.str()});
     }
   }
 }

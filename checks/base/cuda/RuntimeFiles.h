@@ -11,8 +11,7 @@ inline constexpr llvm::StringLiteral
     LegacyHeader = "cufetch/legacy.cuh", DeviceHeader = "cufetch/device.cuh",
     LoadHeader = "cufetch/load.cuh", StoreHeader = "cufetch/store.cuh",
     IteratorHeader = "cufetch/texture_iterator.cuh",
-    ModuleHeader = "cufetch/module.cuh",
-    CcclHeader = "cufetch/cccl.cuh",
+    ModuleHeader = "cufetch/module.cuh", CcclHeader = "cufetch/cccl.cuh",
     CcclIteratorsHeader = "cufetch/cccl_iterators.cuh",
     /// These two serve C as well.
     RuntimeCallsHeader = "cufetch/runtime_calls.h",

@@ -47,8 +47,9 @@ bool isCudaHeader(StringRef Path) {
 }
 
 bool isScript(StringRef Path) {
-  return llvm::is_contained({".py", ".pyx", ".jl", ".java", ".cs", ".go", ".rs"},
-                            path::extension(Path).lower());
+  return llvm::is_contained(
+      {".py", ".pyx", ".jl", ".java", ".cs", ".go", ".rs"},
+      path::extension(Path).lower());
 }
 
 FileRole roleOf(StringRef Path) {

@@ -47,8 +47,7 @@ private:
   bool isSeparator(unsigned Offset) const {
     const char C = at(Offset);
     return isWhitespace(C) ||
-           (C == '\\' && isVerticalWhitespace(at(Offset + 1))) ||
-           C == ';' ||
+           (C == '\\' && isVerticalWhitespace(at(Offset + 1))) || C == ';' ||
            (C == ',' && File.Language == BuildLanguage::Script);
   }
   unsigned skipForward(unsigned Offset) const {

@@ -54,6 +54,7 @@ Finding describe(const Use &Found, Unit &Code) {
       std::move(Change.Edits), {}, !Change.Judgement.empty(), FixBasis::Text});
   if (!Change.Header.empty())
     requireHeader(*Result.Repair, Change.Header, Found.At, Code.text());
+  Result.Repair->IsOptional = Api.Kind == ApiKind::SymbolByString;
   if (Result.Repair->IsUnsafe)
     Result.Notes.push_back({Result.Where, Change.Judgement.str()});
   return Result;
@@ -66,6 +67,13 @@ bool includesCuda(const Preprocessor &PP) {
       "THRUST_VERSION",     "CUB_VERSION",    "NVTX_VERSION", "__NVRTC_H__"};
   return llvm::any_of(Macros,
                       [&](StringRef Name) { return findMacro(Name, PP); });
+}
+
+/// No missing header can give it another meaning, and its fix needs no types.
+bool isPlainInSpiteOfErrors(const RemovedApi &Api) {
+  return Api.Kind == ApiKind::Header ||
+         (Api.Kind == ApiKind::Name && Api.Scope.empty() &&
+          Api.Name.starts_with_insensitive("cu"));
 }
 
 struct Facts {
@@ -82,6 +90,8 @@ public:
   using ProjectCheck::ProjectCheck;
 
 private:
+  bool toleratesErrors() const override { return true; }
+
   Facts collect(Unit &Code) override {
     Facts Own;
     if (!includesCuda(Code.PP))
@@ -95,8 +105,11 @@ private:
       const bool IsField = Api.Kind == ApiKind::DeviceProperty;
       if (IsField && needsLValue(Found))
         Own.StoredFields.push_back(Api.Name.str());
-      Keep(describe(Found, Code), IsField ? Api.Name : "");
+      if (!Code.Notes.HasErrors || isPlainInSpiteOfErrors(Api))
+        Keep(describe(Found, Code), IsField ? Api.Name : "");
     }
+    if (Code.Notes.HasErrors)
+      return Own;
     for (const auto Find : {findOldCcclForms, findLostIncludes})
       for (Finding &Found : Find(Code))
         Keep(std::move(Found));

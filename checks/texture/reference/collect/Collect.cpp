@@ -259,27 +259,34 @@ static void restrictAfterErrors(Unit &Code, Rewrite &Parts) {
   Search Walk = Code.search();
   Walk.on<RecoveryExpr>([&](const RecoveryExpr &Faulty) {
     for (const Expr *Part : Faulty.subExpressions()) {
-      if (const auto *Address = dyn_cast<UnaryOperator>(Part->IgnoreParenCasts()))
+      if (const auto *Address =
+              dyn_cast<UnaryOperator>(Part->IgnoreParenCasts()))
         Part = Address->getSubExpr();
-      Misused.insert(Code.Places.spelled(Part->IgnoreParenCasts()->getExprLoc()));
+      Misused.insert(
+          Code.Places.spelled(Part->IgnoreParenCasts()->getExprLoc()));
     }
   });
   Walk.run(Code.declarations());
   for (const Texture &One : Parts.Textures) {
     Parts.Restrictions.push_back(
-        {One.Id, Limit::SlotOnly, {One.Where, "a file that sees it has errors"}});
+        {One.Id,
+         Limit::SlotOnly,
+         {One.Where, "a file that sees it has errors"}});
     for (const Place &Use : One.Spellings)
       if (Misused.count(Use))
-        Parts.Restrictions.push_back(
-            {One.Id, Limit::NoRewrite, {Use, "code that has an error uses it"}});
+        Parts.Restrictions.push_back({One.Id,
+                                      Limit::NoRewrite,
+                                      {Use, "code that has an error uses it"}});
   }
   for (const Handler &One : Parts.Handlers)
     if (llvm::any_of(Parts.Edits, [&](const NodeEdit &Change) {
           return Change.Node == One.Node;
         }))
       Parts.Restrictions.push_back(
-          {One.Node, Limit::NoRewrite,
-           {One.Where, "'" + One.Name + "' would change in a file that has errors"}});
+          {One.Node,
+           Limit::NoRewrite,
+           {One.Where,
+            "'" + One.Name + "' would change in a file that has errors"}});
 }
 
 UnitFacts collectFacts(Unit &Code) {

@@ -68,7 +68,8 @@ std::set<std::string> &ProjectFacts::namedModules() {
 
 std::optional<Place> ProjectFacts::findInScripts(StringRef Name) {
   if (!LookingScripts)
-    llvm::copy_if(Whole.Input.Scripts, std::back_inserter(LookingScripts.emplace()),
+    llvm::copy_if(Whole.Input.Scripts,
+                  std::back_inserter(LookingScripts.emplace()),
                   [&](StringRef Path) {
                     const StringRef Text = Whole.Files.text(Path);
                     return Text.contains_insensitive("texref") ||
@@ -76,7 +77,8 @@ std::optional<Place> ProjectFacts::findInScripts(StringRef Name) {
                   });
   for (const StringRef Path : *LookingScripts)
     for (const char *Form : {"\"{0}\"", "'{0}'", "/{0}\"", "/{0}'"})
-      if (const size_t At = Whole.Files.text(Path).find(llvm::formatv(Form, Name).str());
+      if (const size_t At =
+              Whole.Files.text(Path).find(llvm::formatv(Form, Name).str());
           At != StringRef::npos)
         return Place{Path.str(), unsigned(At)};
   return std::nullopt;
