@@ -16,7 +16,7 @@ constexpr bool returns =
     std::is_same<decltype(Functor()(std::declval<Argument>())), Result>::value;
 
 // A converted value would not outlive a reference to it.
-static_assert(returns<identity<int>, float &, int>);
+static_assert(returns<identity<int>, short &, int>);
 static_assert(returns<identity<int>, int &, int &>);
 static_assert(returns<identity<int>, const int &, const int &>);
 static_assert(returns<identity<>, float, float>);

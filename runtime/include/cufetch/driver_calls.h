@@ -91,9 +91,9 @@ CUFETCH_C_FUNCTION CUresult cufetch_cuStreamGetCaptureInfo(
 /* Before this version there is no structure to pass. */
 #if CUDA_VERSION >= 12020
 CUFETCH_C_FUNCTION
-    CUresult cufetch_cuGraphAddNode(CUgraphNode *node, CUgraph graph,
-                                    const CUgraphNode *nodes, size_t count,
-                                    CUgraphNodeParams *parameters) {
+CUresult cufetch_cuGraphAddNode(CUgraphNode *node, CUgraph graph,
+                                const CUgraphNode *nodes, size_t count,
+                                CUgraphNodeParams *parameters) {
   return cuGraphAddNode(node, graph, nodes, CUFETCH_NEW_POINTER count,
                         parameters);
 }

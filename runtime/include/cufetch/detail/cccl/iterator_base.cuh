@@ -64,7 +64,9 @@ public:
     return position < other.position;
   }
 
-protected:
+private:
+  friend Derived;
+
   CUFETCH_EITHER_SIDE
   CUFETCH_INLINE explicit PositionIterator(Position start) : position(start) {}
 
