@@ -248,6 +248,7 @@ private:
     printFound(Left);
     if (Builds)
       Totals.HasBuilt = Built.hasPassed();
+    Totals.HadNothingToBuild = HasCompiledNothing;
     if (!Built.hasPassed())
       printBuildErrors(Built.Output, Left.Findings, *Left.Files, llvm::errs());
     Totals.print(streamForPeople(Opts));

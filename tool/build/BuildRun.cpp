@@ -50,6 +50,7 @@ llvm::Error writeTrial(ArrayRef<FileChange> Trial, UndoLog &Changes) {
       return llvm::createStringError("cannot write '" +
                                      displayPath(Change.Path) +
                                      "': " + Error.message());
+    Changes.seal(Change.Path);
   }
   return llvm::Error::success();
 }
@@ -82,6 +83,7 @@ BuildOutcome record(const Options &Opts, const std::string &Scratch,
   };
   BuildOutcome Done = run({Opts.BuildCommand, Scratch + "/log",
                            Opts.BuildPatience, prepareForRecording, Watch});
+  Changes.sealAll();
   // What fails here is tried again at the end.
   for (const FileChange &Change : Trial)
     std::ignore = Changes.restore(Change.Path);
@@ -120,7 +122,7 @@ Expected<LearningRun> learnFromBuild(const Options &Opts,
     Answer(record(Opts, Scratch, Project, Trial, Changes));
     const std::vector<std::string> Failures = Changes.undo();
     for (const std::string &Line : Failures)
-      llvm::errs() << "cuda-tidy: error: " << Line << '\n';
+      llvm::errs() << "cuda-tidy: warning: " << Line << '\n';
     if (Failures.empty())
       std::ignore = fs::remove_directories(Scratch);
   });

@@ -78,6 +78,11 @@ std::string pathOf(const SystemCall &Call, unsigned Argument, bool HasFolder,
   return IsSpecial(Path) ? "" : Path;
 }
 
+bool isOurOutput(const std::string &Path) {
+  return fs::equivalent(Path, "/proc/self/fd/1") ||
+         fs::equivalent(Path, "/proc/self/fd/2");
+}
+
 bool hasInterpreter(const std::string &Program) {
   const auto Start = llvm::MemoryBuffer::getFileSlice(Program, 2, 0);
   return Start && (*Start)->getBuffer() == "#!";
@@ -147,6 +152,13 @@ llvm::Error Recorder::visit(SystemCall &Call) {
       Caller.Read.IsStandIn |= Own->second.IsStandIn;
     }
     return llvm::Error::success();
+  }
+  // As with `> port.patch`, where a `clean` rule would take the file from us.
+  if (Row.Effect == FileCall::Removes && isOurOutput(Path)) {
+    const std::string Decoy = Scratch + "/decoy";
+    Call.setText(Row.Path, Decoy);
+    return llvm::writeToOutput(
+        Decoy, [](raw_ostream &) { return llvm::Error::success(); });
   }
   if (Row.Effect == FileCall::Opens)
     return write(Call, Row.Path, Path, Caller.Read);

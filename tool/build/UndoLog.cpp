@@ -22,9 +22,34 @@ static bool isUntouched(const fs::file_status &Then,
            Then.getLastModificationTime() == Now.getLastModificationTime()));
 }
 
+/// Through a link that the build made, a path may lead to another's file.
+static bool isDirect(const std::string &Path) {
+  const llvm::StringRef Folder = llvm::sys::path::parent_path(Path);
+  return realPath(Folder) == Folder;
+}
+
+bool UndoLog::isOthersNow(const std::string &Path, const Original &Old) {
+  const fs::file_status Now = statusOf(Path);
+  return Old.Sealed && fs::is_regular_file(Now) && isDirect(Path) &&
+         !isUntouched(*Old.Sealed, Now);
+}
+
+void UndoLog::seal(const std::string &Path) {
+  Originals.at(Path).Sealed = statusOf(Path);
+}
+
+void UndoLog::sealAll() {
+  for (auto &[Path, Old] : Originals)
+    if (!Old.Sealed)
+      Old.Sealed = statusOf(Path);
+}
+
 llvm::Error UndoLog::note(const std::string &Path) {
-  if (Originals.count(Path))
+  if (const auto Known = Originals.find(Path); Known != Originals.end()) {
+    if (!isOthersNow(Path, Known->second))
+      Known->second.Sealed.reset();
     return llvm::Error::success();
+  }
   Original Old{statusOf(Path), ""};
   std::error_code Error;
   if (fs::is_regular_file(Old.Status)) {
@@ -73,17 +98,19 @@ std::vector<std::string> UndoLog::madeFiles() const {
   for (const auto &[Path, Old] : Originals)
     if (const fs::file_status Now = statusOf(Path);
         fs::is_regular_file(Now) && !isUntouched(Old.Status, Now) &&
+        !isOthersNow(Path, Old) &&
         (!fs::is_regular_file(Old.Status) ||
          Digest(Path) != Digest(Old.Contents)))
       Made.push_back(Path);
   return Made;
 }
 
-std::error_code UndoLog::restore(const std::string &Path) const {
+std::error_code UndoLog::restore(const std::string &Path) {
   const auto Found = Originals.find(Path);
-  if (Found == Originals.end())
+  if (Found == Originals.end() || isOthersNow(Path, Found->second) ||
+      !isDirect(Path))
     return {};
-  const auto &[Then, Contents] = Found->second;
+  const auto &[Then, Contents, Sealed] = Found->second;
   const fs::file_status Now = statusOf(Path);
   if (!fs::exists(Then) || isUntouched(Then, Now))
     return {};
@@ -111,29 +138,30 @@ std::error_code UndoLog::restore(const std::string &Path) const {
   std::ignore = fs::setLastAccessAndModificationTime(
       Descriptor, Then.getLastAccessedTime(), Then.getLastModificationTime());
   std::ignore = fs::closeFile(Descriptor);
+  seal(Path);
   return Error;
 }
 
-void UndoLog::restoreRemoved() const {
+void UndoLog::restoreRemoved() {
   // What fails here is tried again, and told, by `undo`.
   for (const auto &[Path, Old] : Originals)
     if (!fs::exists(statusOf(Path)))
       std::ignore = restore(Path);
 }
 
-std::vector<std::string> UndoLog::undo() const {
-  // Through a link that the build made, a path may lead to another's file.
-  const auto IsDirect = [](const std::string &Path) {
-    const llvm::StringRef Folder = llvm::sys::path::parent_path(Path);
-    return realPath(Folder) == Folder;
-  };
+std::vector<std::string> UndoLog::undo() {
   // A new folder stays if someone else has put a file there.
   for (const auto &[Path, Old] : llvm::reverse(Originals))
-    if (!fs::exists(Old.Status) && IsDirect(Path))
+    if (!fs::exists(Old.Status) && isDirect(Path) && !isOthersNow(Path, Old))
       std::ignore = std::remove(Path.c_str());
   std::vector<std::string> Failures;
   for (const auto &[Path, Old] : Originals)
-    if (const std::error_code Error = restore(Path))
+    if (isOthersNow(Path, Old) && fs::is_regular_file(Old.Status))
+      Failures.push_back("'" + displayPath(Path) +
+                         "' was saved during the run, and stays as "
+                         "it was saved; its text from before is in '" +
+                         Old.Contents + "'");
+    else if (const std::error_code Error = restore(Path))
       Failures.push_back("cannot put '" + Path + "' back from '" +
                          Old.Contents + "': " + Error.message());
   return Failures;

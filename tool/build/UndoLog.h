@@ -19,22 +19,30 @@ public:
   /// The same, for all that a folder takes with it.
   llvm::Error noteMove(const std::string &From, const std::string &To);
 
+  /// The path is now as we or the build left it. Until it is noted again, a
+  /// change is someone else's, and is not undone.
+  void seal(const std::string &Path);
+  void sealAll();
+
   bool existed(const std::string &Path) const;
   /// The files that are new, or whose contents are.
   std::vector<std::string> madeFiles() const;
 
   /// Does nothing for a path that did not exist.
-  std::error_code restore(const std::string &Path) const;
-  void restoreRemoved() const;
-  /// Returns a line for each path that could not be put back.
-  std::vector<std::string> undo() const;
+  std::error_code restore(const std::string &Path);
+  void restoreRemoved();
+  /// Returns a line for each path that is not put back.
+  std::vector<std::string> undo();
 
 private:
   struct Original {
     llvm::sys::fs::file_status Status;
     /// A file's copy, or a link's target.
     std::string Contents;
+    std::optional<llvm::sys::fs::file_status> Sealed = {};
   };
+
+  static bool isOthersNow(const std::string &Path, const Original &Old);
 
   const std::string Store;
   /// A folder comes before what it holds.

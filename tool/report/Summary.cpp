@@ -89,6 +89,8 @@ std::vector<std::string> Summary::describeGaps() const {
 }
 
 StringRef Summary::describeBuild() const {
+  if (*HasBuilt && HadNothingToBuild)
+    return "The build compiled nothing, so it shows nothing; clean it.";
   return *HasBuilt ? "The build passes."
                    : "The build fails, as shown above; the edits stay.";
 }

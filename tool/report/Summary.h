@@ -17,6 +17,7 @@ public:
 
   /// Whether the build passed after the edits, if it was run.
   std::optional<bool> HasBuilt;
+  bool HadNothingToBuild = false;
 
   void print(llvm::raw_ostream &Out) const;
   ExitCode exitCode() const;

@@ -42,6 +42,9 @@ public:
   /// Whether it is in effect with the toolkit in use.
   Certainty certainty(const BuildStatement &One) const;
 
+  /// Whether the toolkit has a say in it, or it is a removal that always holds.
+  bool asksToolkit(const BuildStatement &One) const;
+
   /// Whether variables can pass from one file to the other.
   bool share(const BuildFile &A, const BuildFile &B) const;
   /// The statements that may give the variable its value as `From` sees it.
@@ -64,6 +67,7 @@ private:
 
   const BuildFile *add(const std::string &Path, BuildLanguage Language,
                        FileStore &Store);
+  StringRef onlyValueOf(StringRef Name, const BuildFile &From) const;
   void followIncludes(const BuildFile &File, FileStore &Store);
   const std::set<const BuildFile *> &family(const BuildFile &File) const;
 

@@ -42,22 +42,25 @@ std::optional<BuildLanguage> buildLanguageOf(StringRef Path) {
   return std::nullopt;
 }
 
-static StringRef leadingName(StringRef Text) {
-  return Text.take_while([](char C) { return isAsciiIdentifierContinue(C); });
-}
-
 SmallVector<StringRef, 2> BuildWord::variables() const {
   if (IsVariableName)
     return {Text};
   SmallVector<StringRef, 2> Names;
+  if (Text.contains("_%") || Text.ends_with("sm_") ||
+      Text.ends_with("compute_"))
+    Names.push_back(PatternVariable);
   for (StringRef Rest = Text;
        !(Rest = Rest.substr(Rest.find_first_of("$@"))).empty();) {
     const bool IsSubstituted = Rest.consume_front("@");
     Rest = Rest.ltrim('$');
     if (Rest.starts_with("ENV{"))
       Rest = Rest.drop_front(3);
-    const bool IsEnclosed = Rest.consume_front("(") || Rest.consume_front("{");
-    const StringRef Name = leadingName(Rest);
+    const bool IsMakes = Rest.consume_front("("),
+               IsEnclosed = IsMakes || Rest.consume_front("{");
+    const StringRef Name = Rest.take_while([&](char C) {
+      return isAsciiIdentifierContinue(C) ||
+             (IsMakes && (C == '-' || C == '.'));
+    });
     Rest = Rest.substr(Name.size());
     // `$(name ...)` calls a function.
     if (!Name.empty() &&

@@ -20,6 +20,9 @@ enum class BuildLanguage {
 /// By the file's name alone.
 std::optional<BuildLanguage> buildLanguageOf(StringRef Path);
 
+/// Stands for each word that Make's `patsubst` or `addprefix` puts in a target.
+inline constexpr StringRef PatternVariable = "%";
+
 /// What a command would get as one flag or name, without its quotes.
 struct BuildWord {
   StringRef Text;
@@ -50,7 +53,8 @@ class BuildFile;
 
 struct BuildStatement {
   enum Role {
-    /// These four give `Words` to the variable `Name`, or take them from it.
+    /// These four give `Words` to the variable `Name`, or take them from it. A
+    /// removal with no words may take any. One with no name tests the compiler.
     Assignment,
     Addition,
     Loop,
@@ -93,6 +97,8 @@ public:
   std::deque<BuildBranch> Branches;
   /// Why it is not understood, as a clause.
   std::optional<Note> Problem;
+  /// It says so itself, and no template is in sight.
+  bool IsGenerated = false;
 
   Place place(unsigned Offset) const { return {Path, Offset}; }
   unsigned lineStart(unsigned Offset) const;

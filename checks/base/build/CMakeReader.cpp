@@ -126,6 +126,7 @@ private:
   }
 
   void readLoop() {
+    LoopVariable = text(0);
     if (text(1) == "RANGE")
       return;
     BuildStatement &Added = add(BuildStatement::Loop, text(0), 1);
@@ -158,6 +159,15 @@ private:
       add(BuildStatement::Addition, text(1), 3);
     } else if (IsList && Mode == "REMOVE_ITEM") {
       add(BuildStatement::Removal, text(1), 2);
+    } else if (IsList && (Mode == "FILTER" || Mode == "REMOVE_AT" ||
+                          Mode.starts_with("POP_"))) {
+      In.add(BuildStatement::Removal, text(1), Begin, At);
+    } else if (Command == "continue") {
+      In.add(BuildStatement::Removal, LoopVariable, Begin, At);
+    } else if (Command.starts_with("check_")) {
+      add(BuildStatement::Removal, "", 0);
+    } else if (Command == "message") {
+      In.add(BuildStatement::Command, Name, Begin, At);
     } else if (IsList && Mode == "GET") {
       for (BuildWord &Word :
            add(BuildStatement::Addition, text(Arguments.size() - 1), 1, 2)
@@ -173,8 +183,7 @@ private:
     } else if (Command.starts_with("set_") &&
                Command.ends_with("_properties")) {
       readProperties(indexOf("PROPERTIES") + 1, /*HasOne=*/false);
-    } else if (!IsList && !IsString && Command != "message" &&
-               Command != "option" && !Command.starts_with("check_")) {
+    } else if (!IsList && !IsString && Command != "option") {
       add(BuildStatement::Command, Name, 0);
     }
   }
@@ -185,6 +194,8 @@ private:
   /// Of the command that is being read.
   unsigned Begin = 0;
   StringRef Name;
+  /// Of the last `foreach`.
+  StringRef LoopVariable;
   std::vector<Argument> Arguments;
 };
 

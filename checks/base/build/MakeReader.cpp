@@ -49,7 +49,17 @@ void readMakeFunction(BuildReader &In, BuildStatement &Into, unsigned Open,
                 findOutside(In, ",", Begin, End));
   };
 
-  if (Name == "foreach") {
+  const auto HasTarget = [&](unsigned Begin, unsigned End) {
+    return In.code(Begin, End).contains("sm_") ||
+           In.code(Begin, End).contains("compute_");
+  };
+  if (Name == "addprefix" && HasTarget(NameEnd, Second)) {
+    Add(BuildStatement::Loop, PatternVariable, Second, Close);
+    In.addWords(Into, NameEnd, Second - 1);
+  } else if (Name == "patsubst" && First == "%" && HasTarget(Second, Third)) {
+    Add(BuildStatement::Loop, PatternVariable, Third, Close);
+    In.addWords(Into, Second, Third - 1);
+  } else if (Name == "foreach") {
     Add(BuildStatement::Loop, First, Second, Third);
     In.addWords(Into, Third, Close);
   } else if (Name == "eval") {
@@ -78,6 +88,12 @@ void readMakeFunction(BuildReader &In, BuildStatement &Into, unsigned Open,
   } else if (llvm::is_contained(
                  {"filter", "filter-out", "word", "addprefix", "addsuffix"},
                  Name)) {
+    if (Name.starts_with("filter")) {
+      // What it takes out may depend on the toolkit.
+      In.openBranch(First);
+      Add(BuildStatement::Removal, Into.Name, NameEnd, NameEnd);
+      In.closeBranch();
+    }
     if (Name == "filter-out")
       Add(BuildStatement::Removal, Into.Name, NameEnd, Second);
     In.addWords(Into, Second, Close);

@@ -26,7 +26,7 @@ public:
       if (Stop == ';' && !Cases.empty() && StringRef(";&").contains(In.at(At)))
         ++At, IsAtPattern = true;
       else if (Stop == '\n')
-        skipDocuments();
+        readDocuments();
       else if (Stop == BranchStart)
         In.openBranch("?");
       else if (Stop == BranchNext)
@@ -108,6 +108,12 @@ private:
     return '\0';
   }
 
+  bool writesFile(ArrayRef<Span> Command) const {
+    return llvm::any_of(Command, [&](Span Word) {
+      return text(Word).starts_with(">") && !text(Word).starts_with(">&");
+    });
+  }
+
   void noteDocuments(ArrayRef<Span> Command) {
     for (const auto &[Index, Word] : llvm::enumerate(Command)) {
       auto [Before, Mark] = text(Word).split("<<");
@@ -117,15 +123,19 @@ private:
       Mark.consume_front("-");
       if (Mark.empty() && Index + 1 < Command.size())
         Mark = text(Command[Index + 1]);
-      Documents.push_back(Mark.split('>').first.trim("\"'\\"));
+      Documents.emplace_back(Mark.split('>').first.trim("\"'\\"),
+                             writesFile(Command));
     }
   }
 
-  void skipDocuments() {
-    for (const StringRef Mark : std::exchange(Documents, {}))
+  void readDocuments() {
+    for (const auto &[Mark, IsKept] : std::exchange(Documents, {}))
       for (bool IsLast = false; !IsLast && At < End;) {
         const unsigned LineEnd = In.find('\n', At, End);
         IsLast = In.trimmed(At, LineEnd) == Mark;
+        if (IsKept && !In.trimmed(At, LineEnd).starts_with("#"))
+          In.addWords(In.add(BuildStatement::Command, "", At, LineEnd), At,
+                      LineEnd);
         At = LineEnd + 1;
       }
   }
@@ -234,9 +244,7 @@ private:
   bool onlyHandlesText(ArrayRef<Span> Command) const {
     const std::string Name = text(Command.front()).trim("$(){}").lower();
     if (Name == "echo" || Name == "printf")
-      return llvm::none_of(Command, [&](Span Word) {
-        return text(Word).starts_with(">") && !text(Word).starts_with(">&");
-      });
+      return !writesFile(Command);
     return llvm::is_contained(
         {"[", "[[", "test", "grep", "egrep", "sed", "awk", "perl"}, Name);
   }
@@ -273,8 +281,9 @@ private:
   std::vector<Span> Words;
   /// What each open `case` tests.
   std::vector<Span> Cases;
-  /// The last lines of the here-documents that follow this line.
-  std::vector<StringRef> Documents;
+  /// The last line of each here-document that follows this line, and whether it
+  /// goes to a file.
+  std::vector<std::pair<StringRef, bool>> Documents;
   bool IsAtPattern = false, IsInCondition = false;
   std::optional<Note> Problem;
 };

@@ -88,6 +88,14 @@ public:
       : Major(Version / 1000), Minor(Version % 1000 / 10), TextOf(TextOf) {}
 
   Certainty evaluate(StringRef Condition) const {
+    return evaluate(tokensOf(Condition));
+  }
+  bool isAboutToolkit(StringRef Condition) const {
+    return dependsOnToolkit(tokensOf(Condition));
+  }
+
+private:
+  std::vector<StringRef> tokensOf(StringRef Condition) const {
     std::vector<StringRef> Written, All;
     tokenize(Condition.take_front(2000), Written);
     // A variable may hold the outcome of a test.
@@ -97,10 +105,9 @@ public:
         tokenize(TextOf(Token).take_front(500), Value);
       llvm::append_range(All, dependsOnToolkit(Value) ? Tokens(Value) : Token);
     }
-    return dependsOnToolkit(All) ? evaluate(All) : Certainty::Sometimes;
+    return All;
   }
 
-private:
   static bool dependsOnToolkit(Tokens All) {
     return llvm::any_of(All,
                         [](StringRef Token) {
@@ -214,6 +221,14 @@ private:
 };
 
 } // namespace
+
+bool testsToolkit(const BuildBranch *Branch, VariableText TextOf) {
+  for (; Branch; Branch = Branch->Outer)
+    for (const BuildBranch *Side = Branch; Side; Side = Side->Earlier)
+      if (Evaluator(0, TextOf).isAboutToolkit(Side->Condition))
+        return true;
+  return false;
+}
 
 Certainty certaintyOf(const BuildBranch *Branch, unsigned Version,
                       VariableText TextOf) {

@@ -19,6 +19,9 @@ enum class Certainty {
 /// Gives the text of a variable's value if it has one only, and else nothing.
 using VariableText = llvm::function_ref<StringRef(StringRef Name)>;
 
+/// Whether one of the branch's conditions is about the toolkit.
+bool testsToolkit(const BuildBranch *Branch, VariableText TextOf);
+
 /// `Version` is as `CUDART_VERSION`.
 Certainty certaintyOf(const BuildBranch *Branch, unsigned Version,
                       VariableText TextOf);

@@ -25,6 +25,8 @@ void offer(Finding &Found, std::vector<Edit> Edits, const BuildFile &File,
   sortAndUnique(Edits);
   if (File.Language == BuildLanguage::Script)
     Doubt = "this kind of file is not edited";
+  else if (File.IsGenerated)
+    Doubt = "a program has written this file, and has the setting";
   if (Doubt.empty()) {
     Found.Repair = std::make_shared<Fix>(
         Fix{std::move(Edits), {}, /*IsUnsafe=*/false, FixBasis::Text});

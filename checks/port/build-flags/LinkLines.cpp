@@ -34,11 +34,13 @@ constexpr Library RemovedLibraries[] = {
      "link 'cufft_static', which needs a device link", "", /*HasFix=*/false},
 };
 
-/// The library in `-lname`, `CUDA::name`, `${CUDA_name_LIBRARY}` or a path.
+/// The library in `-lname`, `CUDA::name`, a variable of FindCUDA or a path.
 StringRef libraryOf(StringRef Word, bool MayBeBare) {
-  if (Word.consume_front("-l") || Word.consume_front("CUDA::") ||
-      (Word.consume_front("${CUDA_") && Word.consume_back("_LIBRARY}")))
+  if (Word.consume_front("-l") || Word.consume_front("CUDA::"))
     return Word;
+  // FindCUDA leaves the variables of the other libraries empty.
+  if (Word == "${CUDA_nvToolsExt_LIBRARY}")
+    return "nvToolsExt";
   StringRef File = Word.substr(Word.rfind('/') + 1);
   if (File.consume_front("lib") &&
       (File.consume_back(".so") || File.consume_back(".a")))
@@ -47,7 +49,8 @@ StringRef libraryOf(StringRef Word, bool MayBeBare) {
 }
 
 bool isCudaRuntime(StringRef Word) {
-  return llvm::is_contained({"cudart", "cudart_static"},
+  return Word == "${CUDA_LIBRARIES}" ||
+         llvm::is_contained({"cudart", "cudart_static"},
                             libraryOf(Word, false));
 }
 
@@ -118,17 +121,30 @@ public:
 
   void run() {
     for (const BuildStatement *One : Files.statements())
-      if (One->File->Language != BuildLanguage::CMake &&
-          Files.certainty(*One) != Certainty::Never && isLinkOfC(*One))
+      if (Files.certainty(*One) != Certainty::Never && isLinkOfC(*One))
         examine(*One);
   }
 
 private:
+  /// A `project` that names no language has C++ too.
+  bool enablesOnlyC(const BuildFile &From) const {
+    std::set<StringRef> Languages;
+    for (const BuildStatement *One : Files.statements())
+      if (llvm::is_contained({"project", "enable_language"},
+                             One->Name.lower()) &&
+          Files.share(*One->File, From))
+        for (const BuildWord &Word : One->Words)
+          Languages.insert(Word.Text);
+    return Languages.count("C") && !Languages.count("CXX") &&
+           !Languages.count("CUDA");
+  }
+
   bool isLinkOfC(const BuildStatement &One) const {
-    if (One.Kind == BuildStatement::Command) {
-      const std::vector<StringRef> Programs = Files.programsOf(One);
-      return !Programs.empty() && llvm::all_of(Programs, isCCompiler);
-    }
+    if (One.File->Language == BuildLanguage::CMake)
+      return One.Name.equals_insensitive("target_link_libraries") &&
+             enablesOnlyC(*One.File);
+    if (One.Kind == BuildStatement::Command)
+      return llvm::any_of(Files.programsOf(One), isCCompiler);
     if (!One.setsVariable() || One.File->Language != BuildLanguage::Make ||
         !Files.usersOf(One).empty())
       return false;
@@ -171,6 +187,7 @@ private:
     if (Link.OfRule)
       llvm::append_range(All, Files.expand(*Link.OfRule, Link.OfRule->Words));
     return Link.Kind == BuildStatement::Command &&
+           Link.File->Language != BuildLanguage::CMake &&
            llvm::none_of(All, [&](const PlacedWord &One) {
              const StringRef Text = One.Word->Text;
              const StringRef Stem =

@@ -2,7 +2,7 @@
 // judged together, so that one is left, and PTX if there was any.
 
 #include "checks/port/build-flags/Findings.h"
-#include "checks/port/build-flags/Targets.h"
+#include "checks/port/build-flags/TargetTests.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetOperations.h"
 
@@ -52,7 +52,7 @@ std::string spelled(unsigned Number, const Target &One,
 class TargetPlanner {
 public:
   TargetPlanner(const Build &Files, ArrayRef<const Job *> Jobs)
-      : Files(Files), Jobs(Jobs), All(findTargets(Files)),
+      : Files(Files), Jobs(Jobs), Tests(Files), All(findTargets(Files)),
         Lowest(Toolkit{"", "", Files.ToolkitVersion}.oldestArchitecture()) {
     std::map<
         std::tuple<const BuildFile *, StringRef, const BuildBranch *, bool>,
@@ -128,9 +128,10 @@ private:
   /// Nothing if the build's commands show that the group is not in effect.
   std::optional<StringRef> doubtAbout(const Group &Each,
                                       const std::set<unsigned> &Numbers) const {
-    if (Each.First->Kind == BuildStatement::Setting &&
-        llvm::isDigit(Each.First->Name[0]))
-      return "a function is given it";
+    for (const Target *One : Each.Targets)
+      if (const StringRef Why = hasOld(*One) ? Tests.doubtAbout(*One) : "";
+          !Why.empty())
+        return Why;
     if (Files.certainty(*Each.First) != Certainty::ByToolkit)
       return "";
     bool IsListed = false;
@@ -210,6 +211,8 @@ private:
   /// Where the flag stays: its old names go from the list of codes, or else
   /// become the lowest.
   void raiseInPlace(const Target &One, bool NeedsPtx) {
+    if (const std::string Real = "sm_" + std::to_string(Lowest); One.IsComputed)
+      return Edits.push_back(replace(One, One.Range, "-arch=" + Real));
     std::array<bool, 2> HasCode{};
     for (const TargetName &Name : One.Names)
       HasCode[Name.IsVirtual] |= !Name.IsArchitecture && !isOld(Name);
@@ -242,9 +245,15 @@ private:
     const bool IsInList =
         One.Form == Target::Code ||
         !textOf(One, {One.Value, Name.Whole.Begin}).ends_with("=");
-    std::string Text = Real + "," + Virtual;
+    // In the argument of one of Make's functions, a variable stands for it.
+    const StringRef Before =
+        textOf(One, {One.Names[0].Whole.End, Name.Whole.Begin});
+    const StringRef Comma = Before.starts_with("$") && Before.ends_with("code=")
+                                ? Before.drop_back(5)
+                                : ",";
+    std::string Text = (Real + Comma + Virtual).str();
     // Clang's flag has PTX without being asked, and m4 would eat brackets.
-    if (Flag.contains("-arch"))
+    if (Flag.contains("-arch") || Tests.allowOneCode(One))
       Text = Real;
     else if (!IsInList && One.In->File->Language == BuildLanguage::Autoconf)
       Text = Real + " " + Flag.str() + "arch=" + Virtual + ",code=" + Virtual;
@@ -375,6 +384,7 @@ private:
 
   const Build &Files;
   const ArrayRef<const Job *> Jobs;
+  const TargetTests Tests;
   const std::deque<Target> All;
   const unsigned Lowest;
   std::deque<Group> Groups;

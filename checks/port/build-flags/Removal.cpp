@@ -48,7 +48,8 @@ private:
     const char C = at(Offset);
     return isWhitespace(C) ||
            (C == '\\' && isVerticalWhitespace(at(Offset + 1))) || C == ';' ||
-           (C == ',' && File.Language == BuildLanguage::Script);
+           (C == ',' && (File.Language == BuildLanguage::Script ||
+                         (isDigit(at(Offset - 1)) && isDigit(at(Offset + 1)))));
   }
   unsigned skipForward(unsigned Offset) const {
     while (Offset < From.End && isSeparator(Offset))

@@ -1,4 +1,5 @@
 #include "checks/port/build-flags/Targets.h"
+#include "checks/port/build-flags/TargetTests.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Regex.h"
@@ -34,8 +35,8 @@ std::optional<Target::Spelling> formOfList(StringRef Variable) {
 
 /// The names in a flag's value.
 void readValue(StringRef Value, const BuildWord &Word, Target &Into) {
-  static const llvm::Regex Name(
-      "(sm|compute|lto)_(([0-9]+)[af]?|[$@][^],\"\\]*)");
+  static const llvm::Regex Name("(sm|compute|lto)_(([0-9]+)[af]?|%|\\$+[({][^)}"
+                                "]*[)}]|[$@]+[A-Za-z0-9_@]*|$)");
   const size_t Code = Value.find("code="), Architecture = Value.find("arch=");
   SmallVector<StringRef> Parts;
   for (StringRef Rest = Value; Name.match(Rest, &Parts);
@@ -96,17 +97,18 @@ public:
 
   std::deque<Target> run() {
     for (const BuildStatement *One : Files.statements()) {
-      if (!isInEffect(*One))
+      if (!isInEffect(*One) || runsAnotherTool(*One))
         continue;
       if (const auto Form = formOfList(One->Name); Form && One->setsVariable())
         readList(*One, One->Words, *Form, std::nullopt);
       for (size_t Index = 0; Index < One->Words.size(); ++Index)
         readFlag(*One, ArrayRef(One->Words).drop_front(Index));
     }
+    const TargetTests Tests(Files);
     std::deque<Target> All;
     std::map<Key, Target *> Placed;
     for (auto &[Where, One] : Found)
-      if (!isLeftOut(One))
+      if (!Tests.leaveOut(One))
         Placed[Where] = &All.emplace_back(std::move(One));
     for (const auto &[Flag, Item] : Links)
       if (Placed.count(Flag) && Placed.count(Item)) {
@@ -125,21 +127,16 @@ private:
     return Where;
   }
 
-  /// A later statement, which this toolkit always comes to, replaces the value
-  /// before anything reads it.
-  bool isOverwritten(const BuildStatement &One) const {
-    const auto Users = Files.usersOf(One);
-    return llvm::any_of(
-        Files.settersOf(One.Name, *One.File), [&](const BuildStatement *Later) {
-          return Later->File == One.File && Later->Begin > One.Begin &&
-                 Later->Kind == BuildStatement::Assignment &&
-                 !Later->IsDefault && !Later->IsNested && Later->Branch &&
-                 Files.certainty(*Later) == Certainty::Always &&
-                 llvm::none_of(Users, [&](const BuildStatement *User) {
-                   return User->File == One.File && User->Begin > One.Begin &&
-                          User->Begin < Later->Begin;
-                 });
-        });
+  /// One that reads old binaries, or another toolkit's nvcc.
+  bool runsAnotherTool(const BuildStatement &One) const {
+    static const llvm::Regex Path("^/.*cuda[-_/]?([0-9]+)[^$]*/nvcc$");
+    SmallVector<StringRef> Parts;
+    if (One.Kind == BuildStatement::Command && !One.Words.empty() &&
+        Path.match(One.Words[0].Text, &Parts))
+      return Parts[1] != std::to_string(Files.ToolkitVersion / 1000);
+    return llvm::any_of(Files.programsOf(One), [](StringRef Program) {
+      return llvm::is_contained({"cuobjdump", "nvdisasm", "nvprune"}, Program);
+    });
   }
 
   bool isInEffect(const BuildStatement &One) const {
@@ -147,38 +144,21 @@ private:
            Files.certainty(One) != Certainty::Never;
   }
 
-  /// The build takes it out again, or has it only for a user who asks for it by
-  /// its number.
-  bool isLeftOut(const Target &One) const {
-    const BuildStatement &In = *One.In;
-    if (In.Kind <= BuildStatement::Addition && isOverwritten(In))
-      return true;
-    if (One.Names.empty() || !One.Names[0].Number)
-      return false;
-    const std::string Number = std::to_string(One.Names[0].Number);
-    for (const BuildBranch *Side = In.Branch; Side; Side = Side->Outer)
-      if (Side->Condition.contains("sm_" + Number) &&
-          One.Form < Target::CMakeItem)
-        return true;
-    const StringRef Text = In.File->Text.slice(One.Value, One.Range.End);
-    return llvm::any_of(removals(), [&](const BuildStatement *Removal) {
-      return Files.share(*Removal->File, *In.File) &&
-             llvm::any_of(Removal->Words, [&](const BuildWord &Word) {
-               return Word.Text == Text;
-             });
-    });
-  }
-
-  ArrayRef<const BuildStatement *> removals() const {
-    if (!Removals)
-      llvm::copy_if(Files.statements(), std::back_inserter(Removals.emplace()),
-                    [&](const BuildStatement *One) {
-                      return One->Kind == BuildStatement::Removal &&
-                             llvm::is_contained(
-                                 {Certainty::Always, Certainty::ByToolkit},
-                                 Files.certainty(*One));
-                    });
-    return *Removals;
+  /// As in `sm_$(MAJOR)$(MINOR)`.
+  void joinDigits(StringRef Value, const BuildWord &Holder,
+                  Target &Flag) const {
+    std::string Digits;
+    for (const StringRef Name : BuildWord{Value}.variables())
+      if (const auto Setters = Files.settersOf(Name, *Flag.In->File);
+          Digits.size() < 2 && Setters.size() == 1 &&
+          Setters[0]->Words.size() == 1 &&
+          Setters[0]->Words[0].Text.size() == 1)
+        Digits += Setters[0]->Words[0].Text;
+    if (unsigned Number = 0; Digits.size() == 2 && !Flag.Names.empty() &&
+                             !StringRef(Digits).getAsInteger(10, Number)) {
+      Flag.Names = {{rangeOf(Value, Holder), rangeOf(Value, Holder), Number}};
+      Flag.IsComputed = true;
+    }
   }
 
   void readFlag(const BuildStatement &In, ArrayRef<BuildWord> Words) {
@@ -202,6 +182,7 @@ private:
     readValue(Value, Holder, One);
     if (One.Names.empty() && Holder.variables().empty())
       return;
+    joinDigits(Value, Holder, One);
     const Key Where = add(std::move(One));
     Visited.clear();
     for (const StringRef Name : Holder.variables())
@@ -230,11 +211,14 @@ private:
   void readList(const BuildStatement &In, ArrayRef<BuildWord> Words,
                 Target::Spelling Form, std::optional<Key> Flag) {
     for (const BuildWord &Word : Words) {
-      if (std::optional<Target> Item = readItem(In, Word, Form)) {
-        const Key Where = add(std::move(*Item));
-        if (Flag)
-          Links.emplace(*Flag, Where);
-      }
+      for (const StringRef Part : llvm::split(Word.Text, ','))
+        if (std::optional<Target> Item = readItem(
+                In, {Part, rangeOf(Part, Word).Begin, Word.IsVariableName},
+                Form)) {
+          const Key Where = add(std::move(*Item));
+          if (Flag)
+            Links.emplace(*Flag, Where);
+        }
       for (const StringRef Name : Word.variables())
         readVariable(In, Name, Form, Flag);
     }
@@ -244,7 +228,6 @@ private:
   std::map<Key, Target> Found;
   std::set<std::pair<Key, Key>> Links;
   std::set<const BuildStatement *> Visited;
-  mutable std::optional<std::vector<const BuildStatement *>> Removals;
 };
 
 } // namespace

@@ -38,6 +38,8 @@ struct Target {
   unsigned Value = 0;
   SmallVector<TargetName, 2> Names = {};
   bool HasPtx = false;
+  /// Its number stands in no one place.
+  bool IsComputed = false;
   /// For a flag that reads variables, their items; and the other way round.
   std::vector<const Target *> Linked = {};
 };

@@ -15,9 +15,23 @@ static Edit insertLines(const BuildFile &File, unsigned Offset,
   return {File.place(Offset), 0, Text};
 }
 
+/// It lies above the source, is included from elsewhere, or names it.
+static bool mayBuild(const BuildFile &File, StringRef Source) {
+  return isWithin(Source, path::parent_path(File.Path)) ||
+         StringRef(File.Path).ends_with(".cmake") ||
+         File.Text.contains(relativePath(Source, path::parent_path(File.Path)));
+}
+
 static bool hasWord(const BuildStatement &One, StringRef Text) {
   return llvm::any_of(One.Words,
                       [&](const BuildWord &Word) { return Word.Text == Text; });
+}
+
+/// Whether this command of CMake's comes earlier in its file.
+static bool follows(const BuildStatement &One, StringRef Command) {
+  return llvm::any_of(One.File->Statements, [&](const BuildStatement &Other) {
+    return Other.Begin < One.Begin && Other.Name.equals_insensitive(Command);
+  });
 }
 
 /// FindCUDA reads its flags when a target is added, and a folder inherits them.
@@ -48,8 +62,7 @@ static std::vector<Edit> turnOffInCMake(const std::string &Flag,
     if (llvm::is_contained({"project", "enable_language", "find_package"},
                            One->Name.lower()) &&
         hasWord(*One, "CUDA") && !One->IsNested &&
-        (isWithin(Source, path::parent_path(One->File->Path)) ||
-         StringRef(One->File->Path).ends_with(".cmake")) &&
+        !follows(*One, "add_subdirectory") && mayBuild(*One->File, Source) &&
         (!Best || Rank(One) < Rank(Best)))
       Best = One;
   if (!Best)
@@ -60,7 +73,12 @@ static std::vector<Edit> turnOffInCMake(const std::string &Flag,
         File, File.nextLine(Best->End - 1), File.indentation(Best->Begin),
         {"if(CMAKE_CUDA_COMPILER_ID STREQUAL \"NVIDIA\" AND "
          "CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)",
-         "  add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:" + Flag + ">)",
+         // A project may overwrite the variable, but only that reaches the
+         // targets that it has already.
+         follows(*Best, "add_executable") || follows(*Best, "add_library")
+             ? "  string(APPEND CMAKE_CUDA_FLAGS \" " + Flag + "\")"
+             : "  add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:" + Flag +
+                   ">)",
          "endif()"})};
   const BuildStatement *Use = firstUseOfFindCuda(*Best);
   if (!Use || !encloses(Use->Branch, Best->Branch))
@@ -105,19 +123,46 @@ static bool hasOption(const BuildStatement &Command, StringRef Option,
       [&](const PlacedWord &One) { return One.Word->Text.contains(Option); });
 }
 
+/// It is for one target, and only others are seen to have the source.
+static bool isForOtherTarget(const BuildStatement &One, StringRef Source,
+                             const Build &Files) {
+  std::set<StringRef> Targets;
+  if (One.Name.equals_insensitive("target_compile_options"))
+    for (const BuildStatement *Other : Files.statements())
+      if ((Other->Name.ends_with_insensitive("add_executable") ||
+           Other->Name.ends_with_insensitive("add_library")) &&
+          namesSource(Files.expand(*Other, Other->Words), Source))
+        Targets.insert(Other->Words[0].Text);
+  return !Targets.empty() && !Targets.count(One.Words[0].Text);
+}
+
+static bool isTurnedOffInCMake(const Build &Files, StringRef Option,
+                               StringRef Source) {
+  return llvm::any_of(Files.statements(), [&](const BuildStatement *One) {
+    return One->File->Language == BuildLanguage::CMake &&
+           mayBuild(*One->File, Source) &&
+           llvm::any_of(One->Words,
+                        [&](const BuildWord &Word) {
+                          return Word.Text.contains(Option);
+                        }) &&
+           !isForOtherTarget(*One, Source, Files);
+  });
+}
+
 bool isTurnedOffIn(const Build &Files, StringRef Option, StringRef Source) {
-  return Files.mentions(Option) &&
-         llvm::all_of(Files.statements(), [&](const BuildStatement *One) {
-           return !Files.runsNvcc(*One) || !mayCompile(*One, Source, Files) ||
-                  hasOption(*One, Option, Files);
-         });
+  bool IsOff = isTurnedOffInCMake(Files, Option, Source);
+  for (const BuildStatement *One : Files.statements())
+    if (Files.runsNvcc(*One) && mayCompile(*One, Source, Files) &&
+        !(IsOff = hasOption(*One, Option, Files)))
+      break;
+  return IsOff;
 }
 
 std::vector<Edit> turnOff(StringRef Option, StringRef Source,
                           const Build &Files) {
   const std::string Flag = (Option + "=false").str();
   std::vector<Edit> Edits;
-  if (!Files.mentions(Option))
+  if (!isTurnedOffInCMake(Files, Option, Source))
     Edits = turnOffInCMake(Flag, Source, Files);
   std::string Variable = "NVCC" + Option.upper();
   llvm::replace(Variable, '-', '_');
@@ -133,7 +178,7 @@ std::vector<Edit> turnOff(StringRef Option, StringRef Source,
     const unsigned Quoted = File.Text.substr(Compiler->end()).starts_with("\"");
     const std::string Probe =
         (File.Text.slice(Compiler->Offset - Quoted, Compiler->end() + Quoted) +
-         " --help | grep -q -e " + Option + " && echo " + Flag)
+         " --help | grep -e " + Option + " >/dev/null && echo " + Flag)
             .str();
     const Place After = File.place(Compiler->end() + Quoted);
     if (!One->OfRule) {

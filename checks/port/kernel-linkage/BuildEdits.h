@@ -6,6 +6,9 @@
 
 namespace clang::tidy::cuda::linkage {
 
+/// Whether one of the words is the source, its object, or a pattern for it.
+bool namesSource(ArrayRef<PlacedWord> Words, StringRef Source);
+
 /// Whether `Definer` is in a shared library that `User` is not in. Both are
 /// main files.
 bool crossesLibraries(StringRef User, StringRef Definer, Project &Whole,

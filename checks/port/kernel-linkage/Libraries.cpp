@@ -12,8 +12,7 @@ static bool hasWord(ArrayRef<PlacedWord> Words, ArrayRef<StringRef> Wanted) {
   });
 }
 
-/// Whether one of the words is the source, its object, or a pattern for it.
-static bool namesSource(ArrayRef<PlacedWord> Words, StringRef Source) {
+bool namesSource(ArrayRef<PlacedWord> Words, StringRef Source) {
   return llvm::any_of(Words, [&](const PlacedWord &One) {
     const StringRef Text = One.Word->Text, Name = path::filename(Text);
     if (Name.starts_with("*"))
