@@ -3,9 +3,9 @@
 # Ports a copy of the project NAME with the arguments in its file `fix`, and
 # builds it with no flag for the runtime.
 set -eu
-rm -rf "$2"
-cp -r "$(dirname "$0")/$1" "$2"
-cd "$2"
+rm -rf "$2" && mkdir -p "$2"
+cp -r "$(dirname "$0")/$1" "$(dirname "$0")/../../Inputs/case.h" "$2"
+cd "$2/$1"
 mkdir .git
 PATH=$(dirname "$3"):$PATH
 xargs cuda-tidy < fix
