@@ -163,10 +163,12 @@ Expected<std::unique_ptr<Supervisor>> Supervisor::start(Task Work) {
   }
   const std::string Why = llvm::sys::StrError();
   if (Running > 0)
-    for (auto [Signal, Earlier] : llvm::zip(FatalSignals, EarlierHandlers))
+    for (auto [Signal, Earlier] : llvm::zip(FatalSignals, EarlierHandlers)) {
+      Earlier = std::signal(Signal, dismissAndDie);
       // As under `nohup`.
-      if ((Earlier = std::signal(Signal, dismissAndDie)) == SIG_IGN)
+      if (Earlier == SIG_IGN)
         std::signal(Signal, SIG_IGN);
+    }
   sigprocmask(SIG_SETMASK, &Before, nullptr);
   if (Running < 0)
     return llvm::createStringError("cannot start the build: " + Why);

@@ -91,8 +91,8 @@ std::string SystemCall::textAt(uint64_t Address) const {
 
 std::vector<std::string> SystemCall::textsAt(uint64_t Address) const {
   std::vector<std::string> Texts;
-  for (; const uint64_t Next = wordAt(Address); Address += 8)
-    Texts.push_back(textAt(Next));
+  for (; wordAt(Address) != 0; Address += 8)
+    Texts.push_back(textAt(wordAt(Address)));
   return Texts;
 }
 

@@ -221,7 +221,7 @@ llvm::Expected<Options> parseOptions(int Count, const char **Arguments) {
   Parsed.FixesErrors = FixErrors;
   Parsed.Only = Only;
   Parsed.BuildCommand = BuildCommand;
-  Parsed.BuildPatience = Timeout.getNumOccurrences() ? Timeout : 0;
+  Parsed.BuildPatience = Timeout.getNumOccurrences() ? Timeout.getValue() : 0;
   Parsed.Inputs = Inputs;
   if (Inputs.empty() && (!BuildCommand.empty() || (Port && Database.empty())))
     Parsed.Inputs = {Root.empty() || isWithin(realPath("."), realPath(Root))

@@ -170,12 +170,11 @@ void Workspace::listFile(const std::string &Path, bool IsLink, bool IsOwn) {
     Scripts.push_back(Path);
   if (Name.starts_with(JournalPrefix) && Name.ends_with(JournalSuffix)) {
     Journals.push_back(Path);
-  } else if (IsMade) {
-    Others.push_back(Path);
-  } else if (!IsOwn || (Ignored.contains(Path) && !Named.contains(Path))) {
-    if (IsOwn && IsCode)
+  } else if (IsMade || !IsOwn ||
+             (Ignored.contains(Path) && !Named.contains(Path))) {
+    if (!IsMade && IsOwn && IsCode)
       Gaps.push_back({Gap::Foreign, Path, "it is ignored by git"});
-    if (!IsLink && path::has_extension(Path))
+    if (IsMade || (!IsLink && path::has_extension(Path)))
       Others.push_back(Path);
   } else if (IsLink) {
     const std::string Target = realPath(Path);

@@ -58,7 +58,8 @@ private:
     for (unsigned Level = 1; skipBlanks(), At < Size;) {
       const unsigned Start = At;
       if (In.at(At) == '(' || In.at(At) == ')') {
-        if ((Level += In.at(At++) == '(' ? 1 : -1) == 0)
+        Level += In.at(At++) == '(' ? 1 : -1;
+        if (Level == 0)
           return true;
         continue;
       }

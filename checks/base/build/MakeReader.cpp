@@ -183,7 +183,8 @@ private:
     Rule = nullptr;
     for (unsigned Level = 1; takeLine();) {
       const StringRef Word = wordAt(Begin);
-      if ((Level += (Word == "define") - (Word == "endef")) == 0)
+      Level += (Word == "define") - (Word == "endef");
+      if (Level == 0)
         return;
       dropComment();
       if (!Word.starts_with("if") && !Word.ends_with("echo"))

@@ -68,8 +68,9 @@ private:
         In.blank(At, In.find('\n', At, End));
       else
         step(C == '"' || (IsInQuotes && Closing == '}'), Level + 1);
-    if (At >= End || In.at(At++) != Closing)
+    if (At >= End || In.at(At) != Closing)
       fail(Start, "this quotation or bracket is not closed");
+    At += At < End;
   }
 
   bool startsComment() const {

@@ -84,6 +84,7 @@ public:
       if (!Doubt)
         continue;
       std::vector<std::string> Names;
+      Names.reserve(Numbers.size());
       for (const unsigned Number : Numbers)
         Names.push_back("sm_" + std::to_string(Number));
       Finding &Found = Into.emplace_back(

@@ -121,9 +121,9 @@ public:
 private:
   using Key = std::pair<StringRef, unsigned>;
 
-  Key add(Target One) {
+  Key add(const Target &One) {
     const Key Where(One.In->File->Path, One.Range.Begin);
-    Found.try_emplace(Where, std::move(One));
+    Found.try_emplace(Where, One);
     return Where;
   }
 
@@ -183,7 +183,7 @@ private:
     if (One.Names.empty() && Holder.variables().empty())
       return;
     joinDigits(Value, Holder, One);
-    const Key Where = add(std::move(One));
+    const Key Where = add(One);
     Visited.clear();
     for (const StringRef Name : Holder.variables())
       readVariable(In, Name, Target::Item, Where);
@@ -215,7 +215,7 @@ private:
         if (std::optional<Target> Item = readItem(
                 In, {Part, rangeOf(Part, Word).Begin, Word.IsVariableName},
                 Form)) {
-          const Key Where = add(std::move(*Item));
+          const Key Where = add(*Item);
           if (Flag)
             Links.emplace(*Flag, Where);
         }

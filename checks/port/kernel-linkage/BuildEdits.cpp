@@ -152,9 +152,11 @@ static bool isTurnedOffInCMake(const Build &Files, StringRef Option,
 bool isTurnedOffIn(const Build &Files, StringRef Option, StringRef Source) {
   bool IsOff = isTurnedOffInCMake(Files, Option, Source);
   for (const BuildStatement *One : Files.statements())
-    if (Files.runsNvcc(*One) && mayCompile(*One, Source, Files) &&
-        !(IsOff = hasOption(*One, Option, Files)))
-      break;
+    if (Files.runsNvcc(*One) && mayCompile(*One, Source, Files)) {
+      if (!hasOption(*One, Option, Files))
+        return false;
+      IsOff = true;
+    }
   return IsOff;
 }
 
@@ -195,9 +197,9 @@ std::vector<Edit> turnOff(StringRef Option, StringRef Source,
                    Files.runsNvcc(Other);
           });
       if (Defined.insert(&File).second && !File.Text.contains(Variable))
-        Edits.push_back(insertLines(File, File.lineStart(First.OfRule->Begin),
-                                    "",
-                                    {Variable + " = $(shell " + Probe + ")"}));
+        Edits.push_back(insertLines(
+            File, File.lineStart(First.OfRule->Begin), "",
+            {(Twine(Variable) + " = $(shell " + Probe + ")").str()}));
     }
   }
   return Edits;

@@ -79,8 +79,10 @@ def cmake(chance):
             'set(FLAGS "${FLAGS} ' + " ".join(words) + '")',
             'set(FLAGS "' + chance.choice([";", ";\\\n  "]).join(words) + '")',
             "\n".join(f"list(APPEND FLAGS {word})" for word in words),
-            f'set(SMS "{";".join(numbers(chance))}" CACHE STRING "such as 35")\n'
-            f"foreach(sm IN LISTS SMS)\n  list(APPEND FLAGS {pair})\nendforeach()",
+            (
+                f'set(SMS "{";".join(numbers(chance))}" CACHE STRING "such as 35")\n'
+                f"foreach(sm IN LISTS SMS)\n  list(APPEND FLAGS {pair})\nendforeach()"
+            ),
             f"set(CMAKE_CUDA_ARCHITECTURES {chance.choice(' ;').join(items)})",
             f'set(CARDS "{";".join(items)}")\nset(CMAKE_CUDA_ARCHITECTURES ${{CARDS}})',
         ]
@@ -110,8 +112,10 @@ def autoconf(chance):
     body = chance.choice(
         [
             f'FLAGS="{words}"',
-            f"AC_ARG_WITH([flags], [AS_HELP_STRING([--with-flags], [don't use -arch=sm_35])],\n"
-            f'  [FLAGS=$withval], [FLAGS="{words}"])',
+            (
+                f"AC_ARG_WITH([flags], [AS_HELP_STRING([--with-flags], [don't use -arch=sm_35])],\n"
+                f'  [FLAGS=$withval], [FLAGS="{words}"])'
+            ),
             f'AS_IF([test -z "$ARCH"], [ARCH=sm_{numbers(chance)[0]}])\nFLAGS="-arch=$ARCH"',
         ]
     )
@@ -182,7 +186,9 @@ def main():
     for seed, (name, text, command, (old, others)) in cases.items():
         fixed = (work / "clean" / str(seed) / name).read_text()
         new, kept = evaluate(work / "clean" / str(seed), command)
-        ways = [way for way, save in SAVED.items() if (work / way / str(seed) / name).read_bytes() != save(fixed)]
+        ways = [
+            way for way, save in SAVED.items() if (work / way / str(seed) / name).read_bytes() != save(fixed)
+        ]
         if not is_right(old, new) or kept != others or ways or re.search(r"[ \t]\n|\\\n\n", fixed):
             print(f"seed {seed}: {old} became {new}; saved otherwise: {ways}\n{text}\n{fixed}")
             faults += 1
