@@ -1,5 +1,6 @@
 #include "tool/engine/Survey.h"
 #include "checks/base/source/Paths.h"
+#include "tool/engine/OtherConfigurations.h"
 #include "tool/engine/Shard.h"
 #include "llvm/Support/xxhash.h"
 
@@ -28,7 +29,7 @@ static void keepOnlyShard(const Shard &Own, bool IsFirst,
 }
 
 llvm::Expected<Survey> Surveyor::survey(const Texts &Edited,
-                                        std::vector<Setback> Setbacks) {
+                                        const std::vector<Setback> &Setbacks) {
   Survey Found;
   if (!std::exchange(HasBegun, true)) {
     if (llvm::Error Problem = chooseJobs())
@@ -55,10 +56,19 @@ llvm::Expected<Survey> Surveyor::survey(const Texts &Edited,
   NameSet Sources = MainFiles;
   Sources.insert(Input.FailedFiles.begin(), Input.FailedFiles.end());
   Found.FileCount = Sources.size();
-  Found.Whole =
-      std::make_shared<Project>(std::move(Input), *Found.Files, *Found.Graph);
-  Found.Whole->Setbacks = std::move(Setbacks);
-  decide(Found);
+  OtherConfigurations Others(Parser, Part ? Part->Jobs : Jobs, Edited,
+                             *Found.Files);
+  while (true) {
+    Found.Whole =
+        std::make_shared<Project>(std::move(Input), *Found.Files, *Found.Graph);
+    Found.Whole->Setbacks = Setbacks;
+    decide(Found);
+    std::vector<UnitRecord> More = Others.readFor(Found.Findings, *Found.Whole);
+    if (More.empty())
+      break;
+    Input = Found.Whole->Input;
+    llvm::move(More, std::back_inserter(Input.Parsed));
+  }
   if (Part)
     keepOnlyShard(*Part, Opts.Shard == 0, Selected, Found);
   // A header's folder may have a configuration of its own.

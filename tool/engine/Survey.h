@@ -47,7 +47,7 @@ public:
   /// Reads the project, with `Edited` in place of those files. The first call
   /// must be for the text on disk.
   llvm::Expected<Survey> survey(const Texts &Edited = {},
-                                std::vector<Setback> Setbacks = {});
+                                const std::vector<Setback> &Setbacks = {});
   /// Fills in the findings again, as after a setback.
   void decide(Survey &Found);
 

@@ -1,5 +1,4 @@
 #include "tool/fix/Relevance.h"
-#include "llvm/Support/Path.h"
 
 namespace clang::tidy::cuda::tool {
 namespace {
@@ -41,7 +40,7 @@ Relevance::Relevance(Project &Whole, const Revision &Edited,
   std::set<std::string> Paths = this->Headers;
   for (const auto &[Path, Text] : Edited.texts()) {
     Paths.insert(Path);
-    IncludedNames.insert(llvm::sys::path::filename(Path));
+    Trail.add(Path);
   }
   for (const std::string &Path : Paths)
     for (Cursor At = Whole.Files.tokens(Path).begin(); At; ++At)
@@ -62,9 +61,9 @@ void Relevance::note(ArrayRef<const Meanings *> Parses) {
   for (const StringRef Name : ChangedNames.keys())
     for (const Cursor Use : Whole.spellings(Name)) {
       addDeclarationAround(Use);
-      IncludedNames.insert(llvm::sys::path::filename(Use.file().path()));
+      Trail.add(Use.file().path());
     }
-  addIncluders();
+  Trail.addIncluders(Headers, Whole.Files);
 }
 
 bool Relevance::matters(Cursor First, Cursor End) const {
@@ -74,8 +73,7 @@ bool Relevance::matters(Cursor First, Cursor End) const {
     if (ChangedNames.contains(At->Text) ||
         (NearNames.contains(At->Text) && definesMacroOrAlias(At)) ||
         (At.definesFunctionMacro() && isGivenChangedName(At)) ||
-        (At->InDirective && At->InDirective->Hash == At &&
-         leadsToEdit(*At->InDirective)))
+        Trail.startsAt(At))
       return true;
   return false;
 }
@@ -126,15 +124,6 @@ void Relevance::addNearNames(TokenRange Some) {
         }));
 }
 
-void Relevance::addIncluders() {
-  for (bool HasGrown = true; std::exchange(HasGrown, false);)
-    for (const std::string &Path : Headers)
-      if (llvm::any_of(Whole.Files.tokens(Path).directives(),
-                       [&](const auto &Line) { return leadsToEdit(Line); }))
-        HasGrown |=
-            IncludedNames.insert(llvm::sys::path::filename(Path)).second;
-}
-
 bool Relevance::isGivenChangedName(Cursor Macro) const {
   return llvm::any_of(Whole.spellings(Macro->Text), [&](const Cursor Use) {
     return !Use.definesFunctionMacro() &&
@@ -143,11 +132,6 @@ bool Relevance::isGivenChangedName(Cursor Macro) const {
                          return ChangedNames.contains(Token.Text);
                        });
   });
-}
-
-bool Relevance::leadsToEdit(const Directive &Line) const {
-  const StringRef Name = llvm::sys::path::filename(Line.includedName());
-  return !Name.empty() && IncludedNames.contains(Name);
 }
 
 } // namespace clang::tidy::cuda::tool

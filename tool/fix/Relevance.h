@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checks/base/check/Project.h"
+#include "tool/engine/IncludeTrail.h"
 #include "tool/engine/Meanings.h"
 #include "tool/fix/Revision.h"
 
@@ -24,9 +25,7 @@ private:
   void addChangedNames(const Meanings &Parsed);
   void addDeclarationAround(Cursor At);
   void addNearNames(TokenRange Some);
-  void addIncluders();
   bool isGivenChangedName(Cursor Macro) const;
-  bool leadsToEdit(const Directive &Line) const;
 
   Project &Whole;
   const Revision &Edited;
@@ -40,8 +39,8 @@ private:
   llvm::StringSet<> NearNames;
   /// Saves reading a long function again for each use in it.
   std::optional<TokenRange> LastDeclaration;
-  /// The files that matter, and all that lead to them, without their folders.
-  llvm::StringSet<> IncludedNames;
+  /// To the files that matter.
+  IncludeTrail Trail;
 };
 
 } // namespace clang::tidy::cuda::tool

@@ -1,9 +1,9 @@
 #include "tool/fix/SecondLook.h"
 #include "checks/Checks.h"
 #include "checks/base/source/Paths.h"
+#include "tool/engine/Variants.h"
 #include "tool/fix/Comparison.h"
 #include "tool/fix/Relevance.h"
-#include "tool/fix/Variants.h"
 
 namespace clang::tidy::cuda::tool {
 namespace {
@@ -75,7 +75,9 @@ private:
     for (const auto &[Path, Text] : Edited.texts())
       if (reads(*One.Work, Path))
         Task.Replaced[Path] = Text;
-    One.Varied.applyTo(Task, Edited, Whole.Files);
+    One.Varied.applyTo(Task, Whole.Files, [&](const Place &Where) {
+      return Edited.forward(Where).Offset;
+    });
     return Task;
   }
 
@@ -131,8 +133,13 @@ private:
 
     Relevance Edits(Whole, Complete, std::move(Headers));
     std::map<std::string, VariantFinder> Finders;
+    const auto Matters = [&](Cursor First, Cursor End) {
+      return Edits.matters(First, End);
+    };
     const auto FinderOf = [&](const View *One) -> VariantFinder & {
-      return Finders.try_emplace(One->Work->File, Whole.Files, Edits)
+      return Finders
+          .try_emplace(One->Work->File, Whole.Files, Matters,
+                       VariantFinder::AllSides)
           .first->second;
     };
     while (!Round.empty()) {

@@ -186,7 +186,8 @@ bool Project::shareUnit(StringRef File, StringRef Other) {
   });
 }
 
-Cursor Project::findPasting(StringRef Name, StringRef File) {
+std::vector<Cursor> Project::pastings(StringRef Name, StringRef File) {
+  std::vector<Cursor> Found;
   for (size_t Split = 1; Split < Name.size(); ++Split)
     for (const std::vector<Cursor> &Parts :
          {lookUp(Prefixes, Name.take_front(Split)),
@@ -194,28 +195,30 @@ Cursor Project::findPasting(StringRef Name, StringRef File) {
       for (const Cursor Part : Parts)
         if (Part->Text.trim('_').size() > 1 &&
             shareUnit(Part.file().path(), File))
-          return Part;
-  return {};
+          Found.push_back(Part);
+  return Found;
+}
+
+const UnitText &Project::textOf(ProjectUnit &Reader) {
+  if (Reader.Text)
+    return *Reader.Text;
+  UnitText &Text = Reader.Text.emplace();
+  const auto Reached = reach(
+      Reader, [&](StringRef Includer, const Include &Line, StringRef Included) {
+        Text.add(Files.tokens(Included),
+                 Files.tokens(Includer).at(Line.Offset));
+      });
+  for (const std::string &Path : Reached)
+    if (Path == Reader.MainFile ||
+        !llvm::is_contained(Text.files(), &Files.tokens(Path)))
+      Text.add(Files.tokens(Path));
+  return Text;
 }
 
 bool Project::looksGuarded(Cursor Use, Removal Gone) {
   return llvm::all_of(unitsOf(Use.file().path()), [&](ProjectUnit *One) {
-    if (One->State != ProjectUnit::Parsed)
-      return true;
-    if (!One->Text) {
-      UnitText &Text = One->Text.emplace();
-      const auto Reached =
-          reach(*One, [&](StringRef Includer, const Include &Line,
-                          StringRef Included) {
-            Text.add(Files.tokens(Included),
-                     Files.tokens(Includer).at(Line.Offset));
-          });
-      for (const std::string &Path : Reached)
-        if (Path == One->MainFile ||
-            !llvm::is_contained(Text.files(), &Files.tokens(Path)))
-          Text.add(Files.tokens(Path));
-    }
-    return cuda::looksGuarded(Use, Gone, *One->Text);
+    return One->State != ProjectUnit::Parsed ||
+           cuda::looksGuarded(Use, Gone, textOf(*One));
   });
 }
 

@@ -97,8 +97,14 @@ public:
   std::vector<Cursor> spellings(StringRef Name) { return lookUp(Names, Name); }
   /// String literals that are `Name`, or a symbol mangled from it.
   std::vector<Cursor> strings(StringRef Name) { return lookUp(Strings, Name); }
-  /// A macro near `File` that pastes a part of `Name` to something else.
-  Cursor findPasting(StringRef Name, StringRef File);
+  /// Where a macro near `File` pastes a part of `Name` to something else.
+  std::vector<Cursor> pastings(StringRef Name, StringRef File);
+  Cursor findPasting(StringRef Name, StringRef File) {
+    const std::vector<Cursor> All = pastings(Name, File);
+    return All.empty() ? Cursor() : All.front();
+  }
+  /// All that it includes, under any condition.
+  const UnitText &textOf(ProjectUnit &Reader);
   /// `looksGuarded`, in every parsed unit that reads it.
   bool looksGuarded(Cursor Use, Removal Gone);
 

@@ -142,6 +142,9 @@ struct Finding {
   std::vector<Place> Concerns;
   /// Its fix is the check's second choice.
   bool HasFallenBack = false;
+  /// Code that was not compiled, and that stands in the way of a better fix.
+  /// The command then parses configurations that compile it, and asks again.
+  std::vector<Place> Unread;
   bool IsFixed = false;
   /// A flag's value, such as `sm_35`, may be found both in a command and in the
   /// build file that causes it. Then only the second finding is kept.

@@ -57,7 +57,8 @@ static Value negate(Value Operand) {
 
 void UnitText::add(const TokenizedFile &File, Cursor IncludedAt) {
   const auto [Entry, IsNew] = Includes.try_emplace(&File);
-  Entry->second.push_back(IncludedAt);
+  if (!llvm::is_contained(Entry->second, IncludedAt))
+    Entry->second.push_back(IncludedAt);
   if (!IsNew)
     return;
   Files.push_back(&File);
@@ -65,7 +66,14 @@ void UnitText::add(const TokenizedFile &File, Cursor IncludedAt) {
     if (Line.Name == "define" && !Line.Hash.isDead())
       Definitions[Line.subject()->Text].push_back(Line.subject());
     else if (Line.Name == "undef")
-      Undefined.insert(Line.subject()->Text);
+      Undefined[Line.subject()->Text].push_back(Line.subject());
+}
+
+SmallVector<Cursor, 1> UnitText::changesOf(StringRef Name) const {
+  SmallVector<Cursor, 1> All = definitions(Name);
+  llvm::copy_if(Undefined.lookup(Name), std::back_inserter(All),
+                [](Cursor At) { return !At.isDead(); });
+  return All;
 }
 
 bool UnitText::isChosenMacro(StringRef Name) const {

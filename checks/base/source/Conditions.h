@@ -21,6 +21,13 @@ public:
   SmallVector<Cursor, 1> definitions(StringRef Name) const {
     return Definitions.lookup(Name);
   }
+  /// The same for each `#define` and `#undef`.
+  SmallVector<Cursor, 1> changesOf(StringRef Name) const;
+  /// A false one stands for the command line.
+  ArrayRef<Cursor> includesOf(const TokenizedFile &File) const {
+    const auto Found = Includes.find(&File);
+    return Found == Includes.end() ? ArrayRef<Cursor>() : Found->second;
+  }
   /// Whether the configuration chooses among its definitions, or has none.
   bool isChosenMacro(StringRef Name) const;
   /// Whether `Holds` for one of `Tokens`, or for a token in any definition of a
@@ -32,8 +39,7 @@ private:
   friend class Conditions;
   std::vector<const TokenizedFile *> Files;
   llvm::DenseMap<const TokenizedFile *, SmallVector<Cursor, 1>> Includes;
-  llvm::StringMap<SmallVector<Cursor, 1>> Definitions;
-  llvm::StringSet<> Undefined;
+  llvm::StringMap<SmallVector<Cursor, 1>> Definitions, Undefined;
 };
 
 class Conditions {

@@ -79,6 +79,23 @@ Cursor Cursor::closing() const {
   return {};
 }
 
+Cursor Cursor::enclosingParenthesis() const {
+  int Depth = 0;
+  for (Cursor At = *this - 1; At; --At) {
+    if (!At.sharesLineWith(*this)) {
+      if ((*this)->InDirective)
+        break;
+      continue;
+    }
+    Depth += At.is(tok::r_paren) - At.is(tok::l_paren);
+    if (Depth < 0)
+      return At;
+    if (Depth == 0 && At.is(tok::semi))
+      break;
+  }
+  return {};
+}
+
 std::vector<Cursor> Cursor::arguments() const {
   const Cursor Close = is(tok::l_paren, tok::less) ? closing() : Cursor();
   if (!Close)

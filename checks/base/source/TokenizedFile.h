@@ -101,6 +101,8 @@ public:
   Cursor opening() const;
   /// The token that closes this `(`, `[`, `{` or `<`; false if none does.
   Cursor closing() const;
+  /// The innermost `(` that is open before this token; false if none is.
+  Cursor enclosingParenthesis() const;
   /// `closing`, or else this token.
   Cursor skipBrackets() const { return closing() ? closing() : *this; }
   /// The first token of each argument, if this `(` or `<` opens a list of them,

@@ -11,6 +11,9 @@ namespace clang::tidy::cuda::texture {
 using NodeId = std::string;
 
 enum class Limit {
+  /// As a parameter it must have its texture's type, since some fetch cannot be
+  /// given its result's.
+  TypedOnly,
   SlotOnly,
   /// Neither form can express it.
   NoRewrite,
@@ -24,7 +27,9 @@ struct Restriction {
   Limit Kind = Limit::SlotOnly;
   /// A clause, such as "a macro fetches it".
   Note Why;
-  CUDA_TIDY_FIELDS(Node, Kind, Why)
+  /// It may be lifted once a parse has compiled these.
+  std::vector<Place> Unread = {};
+  CUDA_TIDY_FIELDS(Node, Kind, Why, Unread)
 };
 
 /// Two nodes that are rewritten together or not at all.
@@ -37,6 +42,9 @@ struct Link {
 enum class When {
   Always,
   Parameter,
+  /// A parameter that is a `cudaTextureObject_t`, and one with a type.
+  BareParameter,
+  TypedParameter,
   Slot,
   /// A slot, without and with a `CUFETCH_SLOT_DEFAULTS` that announces its
   /// type.
@@ -93,16 +101,17 @@ struct Texture {
   bool IsUsedInMergedCode = false;
   /// A source's own code names one of its fields.
   bool IsTunedInSource = false;
-  /// The `#if` conditions under which it is declared.
-  std::vector<std::string> Conditions;
+  /// If a macro pastes its name: how, and where in the macro.
+  std::string Pasting;
+  Place PastedAt;
   /// Typedefs on which a fetch's spelled-out result type depends.
   std::vector<Place> ResultTypedefs;
   /// Where the AST has its name.
   std::vector<Place> Spellings;
   CUDA_TIDY_FIELDS(Id, Name, Scope, Where, IsSurface, IsMember,
                    HasExternalLinkage, IsDeclaredExtern, HasNamesake, IsUsed,
-                   IsUsedOnHost, IsUsedInMergedCode, IsTunedInSource,
-                   Conditions, ResultTypedefs, Spellings)
+                   IsUsedOnHost, IsUsedInMergedCode, IsTunedInSource, Pasting,
+                   PastedAt, ResultTypedefs, Spellings)
 };
 
 /// A name that stands for a texture, or for a texture's type.
@@ -122,23 +131,40 @@ struct Rival {
   CUDA_TIDY_FIELDS(Id, MinArity, MaxArity, IsClose)
 };
 
+/// Where parameters, arguments or members can be added.
+struct List {
+  /// The `(` or `,` before the first item, or a class's `}`.
+  Place Mark;
+  /// The same, or else the use of the macro whose body has that.
+  Place Site;
+  /// In a macro's body or among its arguments, where no `#if` can stand.
+  bool IsInMacro = false;
+
+  CUDA_TIDY_FIELDS(Mark, Site, IsInMacro)
+  friend bool operator<(const List &A, const List &B) {
+    return std::tie(A.Mark, A.Site) < std::tie(B.Mark, B.Site);
+  }
+};
+
 /// A kernel or a device function, with its redeclarations and specializations.
 struct Function {
   NodeId Id;
   std::string Name, QualifiedName;
+  /// As `Texture::Scope`.
+  std::string Scope;
   Place Where;
   bool IsKernel = false, IsTemplate = false;
   bool HasExternalLinkage = false, IsExternC = false, RunsOnHost = false;
   unsigned MinArity = 0, MaxArity = 0, ParameterCount = 0, ParameterBytes = 0;
-  /// The `(` of each declaration.
-  std::vector<Place> ParameterLists;
+  /// One for each declaration.
+  std::vector<List> ParameterLists;
   /// The first and last token of each definition.
   std::vector<std::pair<Place, Place>> Definitions;
   std::vector<NodeId> Reads;
   std::vector<Rival> Rivals;
   /// Why its signature must stay.
   std::optional<Note> Obstacle;
-  CUDA_TIDY_FIELDS(Id, Name, QualifiedName, Where, IsKernel, IsTemplate,
+  CUDA_TIDY_FIELDS(Id, Name, QualifiedName, Scope, Where, IsKernel, IsTemplate,
                    HasExternalLinkage, IsExternC, RunsOnHost, MinArity,
                    MaxArity, ParameterCount, ParameterBytes, ParameterLists,
                    Definitions, Reads, Rivals, Obstacle)
@@ -148,17 +174,43 @@ struct Function {
 struct Call {
   /// The caller is empty for a launch from the host.
   NodeId Caller, Callee;
-  /// The `(` of its arguments.
-  Place Arguments;
+  /// Invalid if the callee's name is pasted.
+  Place Name;
+  List Arguments;
+  /// No configuration can make it select another overload.
+  bool IsSettled = false;
   /// For a launch: its namespace, as `Texture::Scope`.
   std::string Scope;
-  /// For a launch: how many of the unit's textures are declared by then.
-  unsigned VisibleTextures = 0;
+  /// For a launch: the unit's textures that are not declared by then.
+  std::vector<NodeId> LaterTextures;
+  /// For a launch: its arguments call functions of these names, whose bodies
+  /// other units may have.
+  std::vector<std::string> ForeignCallees;
   bool IsInMergedCode = false;
-  /// For a launch: the `#if` conditions around it, and around its kernel.
-  std::vector<std::string> Conditions;
-  CUDA_TIDY_FIELDS(Caller, Callee, Arguments, Scope, VisibleTextures,
-                   IsInMergedCode, Conditions)
+  CUDA_TIDY_FIELDS(Caller, Callee, Name, Arguments, IsSettled, Scope,
+                   LaterTextures, ForeignCallees, IsInMergedCode)
+};
+
+/// A class whose methods read textures. If the host builds it just before the
+/// launch, it can carry them as members, and no signature need change.
+struct Functor {
+  NodeId Id;
+  std::string Name, Scope;
+  Place Where;
+  List Members;
+  std::vector<NodeId> Methods;
+  /// The unit builds one; and nothing there rules members out.
+  bool IsBuilt = false, CanCarry = false;
+  /// As those of a `Call`, for the code in which one lives.
+  std::vector<std::string> ForeignCallees;
+  CUDA_TIDY_FIELDS(Id, Name, Scope, Where, Members, Methods, IsBuilt, CanCarry,
+                   ForeignCallees)
+};
+
+/// A `#define` was expanded for a macro's use that stands outside all macros.
+struct Expansion {
+  Place Definition, Use;
+  CUDA_TIDY_FIELDS(Definition, Use)
 };
 
 /// Host code of which the linker keeps one copy for all units.
@@ -284,6 +336,12 @@ struct UnitFacts {
   Rewrite Parts;
   std::vector<Function> Functions;
   std::vector<Call> Calls;
+  std::vector<Functor> Functors;
+  /// Of the macros that paste, or that hold text which may have to change.
+  std::vector<Expansion> Expansions;
+  /// Where a device function spells a texture's type to take or keep one.
+  std::vector<LegacyCall> DeviceTypes;
+  bool PassesTexturesOnDevice = false;
   std::vector<MergedFunction> MergedFunctions;
 
   std::vector<TextureTaker> TextureTakers;
@@ -298,14 +356,21 @@ struct UnitFacts {
   }
   CUDA_TIDY_FIELDS(MainFile, IsCuda, IsRelocatable, HasMain, NamesKernelOnHost,
                    HasNamedForm, MergedFunctions, HasOwnTemplates,
-                   ConstantBytes, Files, Parts, Functions, Calls, TextureTakers,
-                   ObjectTakers, DriverCalls, StringifiedNames)
+                   ConstantBytes, Files, Parts, Functions, Calls, Functors,
+                   Expansions, DeviceTypes, PassesTexturesOnDevice,
+                   TextureTakers, ObjectTakers, DriverCalls, StringifiedNames)
 };
 
 /// Stands for all that a unit does to textures through pointers, references
 /// and parameters, where it cannot be told which `Handler` does it.
 inline NodeId indirectNode(const std::string &MainFile) {
   return "indirect@" + MainFile;
+}
+
+/// Has the form of the textures that a unit's device code passes on, and of the
+/// types that take them.
+inline NodeId passedNode(const std::string &MainFile) {
+  return "passed@" + MainFile;
 }
 
 } // namespace clang::tidy::cuda::texture

@@ -1,29 +1,12 @@
 #include "checks/texture/reference/collect/CallCollector.h"
 #include "checks/base/cuda/TextureApi.h"
+#include "checks/texture/reference/collect/ListFinder.h"
+#include "checks/texture/reference/collect/SettledCalls.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/AST/TypeLoc.h"
 
 namespace clang::tidy::cuda::texture {
 namespace {
-
-/// The declaration that stands for a template and all its specializations.
-const FunctionDecl &familyOf(const FunctionDecl &Declared) {
-  const FunctionDecl *Family = &Declared;
-  if (const auto *Pending = Family->getDependentSpecializationInfo())
-    if (!Pending->getCandidates().empty())
-      Family = Pending->getCandidates().front()->getTemplatedDecl();
-  const FunctionTemplateDecl *Template = Family->getPrimaryTemplate();
-  if (!Template)
-    Template = Family->getDescribedFunctionTemplate();
-  if (Template) {
-    while (const auto *From = Template->getInstantiatedFromMemberTemplate())
-      Template = From;
-    Family = Template->getTemplatedDecl();
-  }
-  while (const FunctionDecl *From = Family->getInstantiatedFromMemberFunction())
-    Family = From;
-  return *Family->getCanonicalDecl();
-}
 
 unsigned maxArity(const FunctionDecl &Declared) {
   const bool IsOpen =
@@ -51,13 +34,6 @@ bool onlyConfigures(const Stmt *User) {
          Name.starts_with("cudaOccupancy");
 }
 
-/// An object belongs to the device that is current when it is asked for.
-bool changesDevice(const FunctionDecl &Callee) {
-  const StringRef Name = nameOf(Callee);
-  return Name == "cudaSetDevice" || Name == "cudaDeviceReset" ||
-         Name.starts_with("cuCtx");
-}
-
 /// The same name for every specialization of a class template.
 std::string ownerName(const FunctionDecl &Declared) {
   const auto *Class = dyn_cast<CXXRecordDecl>(Declared.getDeclContext());
@@ -65,6 +41,24 @@ std::string ownerName(const FunctionDecl &Declared) {
 }
 
 } // namespace
+
+const FunctionDecl &familyOf(const FunctionDecl &Declared) {
+  const FunctionDecl *Family = &Declared;
+  if (const auto *Pending = Family->getDependentSpecializationInfo())
+    if (!Pending->getCandidates().empty())
+      Family = Pending->getCandidates().front()->getTemplatedDecl();
+  const FunctionTemplateDecl *Template = Family->getPrimaryTemplate();
+  if (!Template)
+    Template = Family->getDescribedFunctionTemplate();
+  if (Template) {
+    while (const auto *From = Template->getInstantiatedFromMemberTemplate())
+      Template = From;
+    Family = Template->getTemplatedDecl();
+  }
+  while (const FunctionDecl *From = Family->getInstantiatedFromMemberFunction())
+    Family = From;
+  return *Family->getCanonicalDecl();
+}
 
 bool CallCollector::isOfInterest(const FunctionDecl &Declared) const {
   return (Declared.hasAttr<CUDAGlobalAttr>() ||
@@ -91,6 +85,7 @@ Function &CallCollector::functionOf(const FunctionDecl &Declared) {
   Added.Id = idOf(Family);
   Added.Name = Family.getNameAsString();
   Added.QualifiedName = Family.getQualifiedNameAsString();
+  Added.Scope = namespacePath(Family.getDeclContext());
   Added.Where = Out.Places.reported(Family.getLocation());
   Added.IsKernel = Family.hasAttr<CUDAGlobalAttr>();
   Added.IsTemplate = Family.isTemplated();
@@ -105,7 +100,9 @@ Function &CallCollector::functionOf(const FunctionDecl &Declared) {
   if (Method && Method->getParent()->isLambda())
     Added.Obstacle = {Added.Where,
                       "a lambda reads it, or calls a function that does"};
-  else if (!Family.getIdentifier() || (Method && Method->isVirtual()))
+  else if ((!Family.getIdentifier() &&
+            Family.getOverloadedOperator() != OO_Call) ||
+           (Method && Method->isVirtual()))
     Added.Obstacle = {Added.Where, "'" + Added.Name +
                                        "' reads it, and cannot take another "
                                        "parameter"};
@@ -117,7 +114,10 @@ Function &CallCollector::functionOf(const FunctionDecl &Declared) {
 }
 
 void CallCollector::visit(const FunctionDecl &Declared) {
-  if (Declared.getIdentifier() && &familyOf(Declared) == &Declared)
+  if ((Declared.getIdentifier() ||
+       (Declared.getOverloadedOperator() == OO_Call && isOfInterest(Declared) &&
+        !isLambdaCallOperator(&Declared))) &&
+      &familyOf(Declared) == &Declared)
     ByName[Declared.getDeclName()].push_back(&Declared);
   if (!isOfInterest(Declared))
     return;
@@ -140,19 +140,9 @@ void CallCollector::visit(const FunctionDecl &Declared) {
 
 void CallCollector::addDeclaration(const FunctionDecl &Declared) {
   Function &Found = functionOf(Declared);
-  const FunctionTypeLoc Type = Declared.getFunctionTypeLoc();
-  if (Type && Out.Places.isPlain(Type.getLParenLoc()) &&
-      Out.Places.isPlain(Declared.getLocation())) {
-    const Place List = Out.Places.spelled(Type.getLParenLoc());
-    // Otherwise a macro that expands to nothing stands in the list.
-    if (!Declared.param_empty() ||
-        (Out.Places.token(List) + 1).is(tok::r_paren, "void"))
-      Found.ParameterLists.push_back(List);
-  }
-  if ((Found.ParameterLists.empty() || !Type ||
-       !(Found.ParameterLists.back() ==
-         Out.Places.spelled(Type.getLParenLoc()))) &&
-      !Found.Obstacle)
+  if (const std::optional<List> Own = findParameterList(Declared, Out))
+    Found.ParameterLists.push_back(*Own);
+  else if (!Found.Obstacle)
     Found.Obstacle = {Out.Places.reported(Declared.getLocation()),
                       "a macro declares '" + Found.Name + "', which reads it"};
   if (!Declared.doesThisDeclarationHaveABody())
@@ -166,24 +156,6 @@ void CallCollector::addRead(const FunctionDecl &Reader, const NodeId &Texture) {
   Out.link(Texture, Found.Id);
   if (Found.Reads.empty() || Found.Reads.back() != Texture)
     Found.Reads.push_back(Texture);
-}
-
-/// Invalid unless an argument can be added after the `(`.
-Place CallCollector::argumentsOf(const CallExpr &Invocation) {
-  const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Invocation);
-  const SourceLocation Before = Launch ? Launch->getConfig()->getEndLoc()
-                                       : Invocation.getCallee()->getEndLoc();
-  if (!Out.Places.isPlain(Before) ||
-      !Out.Places.isPlain(Invocation.getRParenLoc()))
-    return {};
-  Cursor Open = Out.Places.token(Before) + 1;
-  while (Open->Text.starts_with(">"))
-    ++Open;
-  const bool HasArguments = Invocation.getNumArgs() > 0 &&
-                            !isa<CXXDefaultArgExpr>(Invocation.getArg(0));
-  return Open.is(tok::l_paren) && HasArguments != (Open + 1).is(tok::r_paren)
-             ? Place::of(Open)
-             : Place();
 }
 
 /// OpenMP's `default(none)` forbids a variable that the pragma does not list.
@@ -206,57 +178,10 @@ void CallCollector::noteChosenCallee(const CallExpr &Invocation,
     OpenCalls.push_back(&Invocation);
 }
 
-/// Whether running `Code` could bind a texture, write one of its fields, or
-/// choose another device.
-bool CallCollector::mayBind(const Stmt *Code) {
-  if (!Code)
-    return false;
-  const auto *Value = dyn_cast<Expr>(Code);
-  if (Value && refersToLegacyClass(Value->getType()))
-    return true;
-  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(Code))
-    return mayBind(Default->getExpr());
-  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Code))
-    return mayBind(Default->getExpr());
-  // Another configuration compiles other statements.
-  if (isa<CompoundStmt>(Code) && isProjectCode(Code->getBeginLoc(), Out.SM) &&
-      Out.Code.mayRunOtherCode(Code->getSourceRange()))
-    return true;
-  if (llvm::any_of(Code->children(), [&](const Stmt *S) { return mayBind(S); }))
-    return true;
-
-  const FunctionDecl *Callee = nullptr;
-  if (const auto *Construction = dyn_cast<CXXConstructExpr>(Code))
-    Callee = Construction->getConstructor();
-  else if (const auto *Invocation = dyn_cast<CallExpr>(Code)) {
-    if (Invocation->isTypeDependent())
-      return false;
-    Callee = Invocation->getDirectCallee();
-  } else
-    return false;
-
-  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
-  if (!Callee || (Method && Method->isVirtual()) || changesDevice(*Callee))
-    return true;
-  if (!Callee->hasBody(Callee))
-    return !Callee->isTrivial() && !Callee->getBuiltinID() &&
-           !Callee->isImplicit() &&
-           isProjectCode(Callee->getLocation(), Out.SM);
-  if (const auto Known = Binders.find(Callee); Known != Binders.end())
-    return Known->second;
-  // A function that is still being read counts as binding, which errs safely.
-  Binders[Callee] = true;
-  bool Binds = mayBind(Callee->getBody());
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Callee))
-    for (const CXXCtorInitializer *Initializer : Constructor->inits())
-      Binds = Binds || mayBind(Initializer->getInit());
-  return Binders[Callee] = Binds;
-}
-
 std::optional<CallCollector::Use>
 CallCollector::describeUse(const FunctionDecl &Named, SourceLocation Name,
                            const Surroundings &Around) {
-  Use Found{&Named, {}, {}};
+  Use Found{&Named};
   const auto Refuse = [&](const Twine &Why) {
     Found.Obstacle = {Out.Places.reported(Name), Why.str()};
     return Found;
@@ -275,10 +200,15 @@ CallCollector::describeUse(const FunctionDecl &Named, SourceLocation Name,
   }
 
   noteChosenCallee(*Invocation, Name);
-  Found.Described.Arguments = argumentsOf(*Invocation);
-  if (!Out.Places.isPlain(Name) || !Found.Described.Arguments.isValid())
+  const std::optional<List> Arguments =
+      findArgumentList(*Invocation, Name, Out);
+  if (!Arguments)
     return Refuse("a macro calls " + Quoted + ", which reads it");
-  const FunctionDecl *Caller = Around.function();
+  Found.Described.Arguments = *Arguments;
+  Found.Described.Name = Out.Places.spelled(Name);
+  Out.followMacro(Found.Described.Name);
+  Found.Invocation = Invocation;
+  const FunctionDecl *Caller = Found.Caller = holderOfParameters(Around);
   if (!isa<CUDAKernelCallExpr>(Invocation)) {
     if (!Caller || !Around.isOnDevice())
       return Refuse(Quoted + ", which reads it, is called outside device code");
@@ -288,35 +218,31 @@ CallCollector::describeUse(const FunctionDecl &Named, SourceLocation Name,
 
   if (Around.isOnDevice())
     return Refuse("device code launches " + Quoted + ", which reads it");
-  const auto MayBind = [&](const Expr *Argument) { return mayBind(Argument); };
-  const Cursor Open = Out.Places.token(Found.Described.Arguments);
-  if (llvm::any_of(Invocation->arguments(), MayBind) ||
-      Out.Code.hasMacroWithOtherCode({Open, Open.skipBrackets()}))
-    return Refuse("an argument of the launch of " + Quoted + " may bind it");
   if (Caller && mayLimitVariables({Caller->getBeginLoc(), Name}))
     return Refuse("an OpenMP region may not name it at the launch of " +
                   Quoted);
   Found.Described.Scope =
       namespacePath(Around.Declarations.back()->getDeclContext());
-  Found.Described.VisibleTextures = Out.Facts.Parts.Textures.size();
-  Found.Described.Conditions = Out.conditionsAt(Name);
-  llvm::append_range(Found.Described.Conditions,
-                     Out.conditionsAt(familyOf(Named).getLocation()));
   Found.Described.IsInMergedCode = Around.isInMergedCode();
   return Found;
 }
 
 void CallCollector::record(const Use &Found) {
   Function &Callee = functionOf(*Found.Callee);
+  const List &Arguments = Found.Described.Arguments;
   if (Found.Obstacle) {
     if (!Callee.Obstacle)
       Callee.Obstacle = Found.Obstacle;
-  } else if (RecordedCalls
-                 .insert(Found.Described.Caller + Callee.Id +
-                         Found.Described.Arguments.key())
-                 .second) {
-    Out.Facts.Calls.emplace_back(Found.Described).Callee = Callee.Id;
+    return;
   }
+  const auto [Entry, IsNew] =
+      CallIndices.try_emplace(Found.Described.Caller + Callee.Id +
+                                  Arguments.Mark.key() + Arguments.Site.key(),
+                              Out.Facts.Calls.size());
+  if (IsNew)
+    Out.Facts.Calls.emplace_back(Found.Described).Callee = Callee.Id;
+  Sites.push_back(
+      {Entry->second, Found.Callee, Found.Caller, Found.Invocation});
 }
 
 void CallCollector::visitUse(const FunctionDecl &Named, SourceLocation Name,
@@ -356,7 +282,11 @@ void CallCollector::findRivals() {
       const bool IsClose = ownerName(*Other) == ownerName(*Family);
       const bool HasMember =
           isa<CXXMethodDecl>(Other) || isa<CXXMethodDecl>(Family);
-      if (Other != Family && (IsClose || (HasMember && isOfInterest(*Other))))
+      // Every functor has a call operator.
+      if (Other != Family &&
+          Other->hasAttr<CUDAGlobalAttr>() == Found.IsKernel &&
+          (IsClose ||
+           (HasMember && Family->getIdentifier() && isOfInterest(*Other))))
         Found.Rivals.push_back(
             {idOf(*Other),
              Other->getMostRecentDecl()->getMinRequiredArguments(),
@@ -365,13 +295,74 @@ void CallCollector::findRivals() {
   }
 }
 
+void CallCollector::describeLaunch(const CallSite &Launch) {
+  Call &Described = Out.Facts.Calls[Launch.Index];
+  Described.LaterTextures =
+      Declarations.declaredAfter(Launch.Written->getRParenLoc());
+  const Cursor Mark = Out.Places.token(Described.Arguments.Mark);
+  const Cursor Last =
+      Mark.is(tok::l_paren)
+          ? Mark.skipBrackets()
+          : Out.Code.tokensOf(Launch.Written->getSourceRange()).end();
+  Function &Kernel = functionOf(*Launch.Callee);
+  if (!Kernel.Obstacle &&
+      (llvm::any_of(Launch.Written->arguments(),
+                    [&](const Expr *Argument) {
+                      return Binds.mayBind(Argument, Described.ForeignCallees);
+                    }) ||
+       Out.Code.hasMacroWithOtherCode({Mark, Last})))
+    Kernel.Obstacle = {Described.Arguments.Site,
+                       "an argument of the launch of '" + Kernel.Name +
+                           "' may bind it"};
+  sortAndUnique(Described.ForeignCallees);
+}
+
+void CallCollector::settleCalls() {
+  std::vector<bool> IsOpen(Out.Facts.Calls.size());
+  for (const CallSite &One : Sites) {
+    const FunctionDecl &Family = familyOf(*One.Callee);
+    if (IsOpen[One.Index] || functionOf(Family).Rivals.empty())
+      continue;
+    IsOpen[One.Index] =
+        !One.Caller || !isSettled(*One.Written, *One.Caller, Out) ||
+        !llvm::all_of(ByName.lookup(Family.getDeclName()),
+                      [&](const FunctionDecl *Other) {
+                        return hasSettledParameters(*Other, Out);
+                      });
+  }
+  for (auto [Described, Open] : llvm::zip(Out.Facts.Calls, IsOpen))
+    Described.IsSettled = !Open;
+}
+
 void CallCollector::finish() {
   for (const auto &[Name, Found] : Unresolved)
     if (!Resolved.contains(Name))
       record(Found);
+  for (const CallSite &One : Sites)
+    if (isa<CUDAKernelCallExpr>(One.Written))
+      describeLaunch(One);
   // Only the functions of a unit with textures can need a parameter.
-  if (!Out.Facts.Parts.Textures.empty())
-    findRivals();
+  if (Out.Facts.Parts.Textures.empty())
+    return;
+  findRivals();
+  settleCalls();
+}
+
+const FunctionDecl *holderOfParameters(const Surroundings &Around) {
+  const FunctionDecl *Inner = Around.function();
+  while (Inner && isLambdaCallOperator(Inner)) {
+    const CXXRecordDecl &Closure = *cast<CXXMethodDecl>(Inner)->getParent();
+    const auto *Outer = dyn_cast<FunctionDecl>(Closure.getDeclContext());
+    // A closure that is returned would outlive what it refers to.
+    if (Closure.getLambdaCaptureDefault() == LCD_None || !Outer ||
+        (!isLambdaCallOperator(Outer) &&
+         (Outer->getDeclaredReturnType()->getContainedAutoType() ||
+          (!Outer->hasAttr<CUDAGlobalAttr>() &&
+           !Outer->hasAttr<CUDADeviceAttr>()))))
+      break;
+    Inner = Outer;
+  }
+  return Inner;
 }
 
 } // namespace clang::tidy::cuda::texture

@@ -3,13 +3,22 @@
 
 #pragma once
 
-#include "checks/texture/reference/collect/Recorder.h"
+#include "checks/texture/reference/collect/BindFinder.h"
+#include "checks/texture/reference/collect/DeclarationCollector.h"
 
 namespace clang::tidy::cuda::texture {
 
+/// The declaration that stands for a template and all its specializations.
+const FunctionDecl &familyOf(const FunctionDecl &Declared);
+/// The function whose parameters the code can name, past lambdas that capture
+/// all. Null in a default argument or a member's initializer.
+const FunctionDecl *holderOfParameters(const Surroundings &Around);
+
 class CallCollector {
 public:
-  explicit CallCollector(Recorder &Out) : Out(Out) {}
+  CallCollector(Recorder &Out, DeclarationCollector &Declarations,
+                BindFinder &Binds)
+      : Out(Out), Declarations(Declarations), Binds(Binds) {}
 
   void visit(const FunctionDecl &Declared);
   /// An expression that names `Named` at `Name`.
@@ -20,12 +29,22 @@ public:
   void addRead(const FunctionDecl &Reader, const NodeId &Texture);
 
   void finish();
+  /// Each family, with its index in the facts.
+  const auto &functions() const { return Indices; }
 
 private:
   struct Use {
     const FunctionDecl *Callee;
-    Call Described;
-    std::optional<Note> Obstacle;
+    const FunctionDecl *Caller = nullptr;
+    const CallExpr *Invocation = nullptr;
+    Call Described = {};
+    std::optional<Note> Obstacle = {};
+  };
+  /// A template's instantiations have several for one of the facts' calls.
+  struct CallSite {
+    size_t Index;
+    const FunctionDecl *Callee, *Caller;
+    const CallExpr *Written;
   };
 
   bool isOfInterest(const FunctionDecl &Declared) const;
@@ -34,21 +53,23 @@ private:
   void addDeclaration(const FunctionDecl &Declared);
   std::optional<Use> describeUse(const FunctionDecl &Named, SourceLocation Name,
                                  const Surroundings &Around);
-  Place argumentsOf(const CallExpr &Invocation);
   bool mayLimitVariables(SourceRange Code);
   void noteChosenCallee(const CallExpr &Invocation, SourceLocation Name);
-  bool mayBind(const Stmt *Code);
   void record(const Use &Found);
+  void describeLaunch(const CallSite &Launch);
   void findRivals();
+  void settleCalls();
 
   Recorder &Out;
-  llvm::DenseMap<const FunctionDecl *, size_t> Indices;
+  DeclarationCollector &Declarations;
+  BindFinder &Binds;
+  llvm::MapVector<const FunctionDecl *, size_t> Indices;
   llvm::DenseMap<DeclarationName, llvm::SmallVector<const FunctionDecl *, 1>>
       ByName;
-  llvm::DenseMap<const FunctionDecl *, bool> Binders;
   llvm::DenseSet<SourceLocation> Resolved;
   std::vector<std::pair<SourceLocation, Use>> Unresolved;
-  llvm::StringSet<> RecordedCalls;
+  llvm::StringMap<size_t> CallIndices;
+  std::vector<CallSite> Sites;
   /// Calls whose callee a build's flag may name.
   std::vector<const CallExpr *> OpenCalls;
 };

@@ -2,6 +2,7 @@
 #include "checks/base/cuda/TextureApi.h"
 #include "checks/base/frontend/Prelude.h"
 #include "checks/base/frontend/SharedPreamble.h"
+#include "checks/texture/reference/collect/FunctorCollector.h"
 #include "checks/texture/reference/collect/UseCollector.h"
 
 namespace clang::tidy::cuda::texture {
@@ -12,7 +13,8 @@ class Collector {
 public:
   Collector(Recorder &Out, Search &Walk)
       : Out(Out), Walk(Walk), Around(Walk.Around), Types(Out),
-        Declarations(Out, Types), Calls(Out), Handlers(Out, Declarations),
+        Declarations(Out, Types), Binds(Out), Calls(Out, Declarations, Binds),
+        Functors(Out, Calls, Binds, Walk), Handlers(Out, Declarations),
         Uses(Out, Types, Declarations, Calls, Handlers) {
     Walk.VisitsImplicitCode = true;
     Walk.Enters = [this](const Decl &Declared) { return enters(Declared); };
@@ -44,7 +46,10 @@ public:
     Uses.finish();
     Types.finish();
     Calls.finish();
+    Functors.finish();
     Handlers.finish();
+    if (!Out.Facts.isEmpty())
+      Out.addExpansions();
   }
 
 private:
@@ -191,6 +196,8 @@ private:
 
   void visitFunction(const FunctionDecl &Function) {
     Calls.visit(Function);
+    Binds.visit(Function);
+    Types.visitResult(Function);
     Handlers.visit(Function);
     if (const auto *Arguments = Function.getTemplateSpecializationArgs();
         Arguments && isProjectCode(Function.getLocation(), Out.SM))
@@ -246,7 +253,9 @@ private:
   const Surroundings &Around;
   TypeCollector Types;
   DeclarationCollector Declarations;
+  BindFinder Binds;
   CallCollector Calls;
+  FunctorCollector Functors;
   HandlerCollector Handlers;
   UseCollector Uses;
 };

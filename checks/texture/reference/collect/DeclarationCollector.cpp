@@ -55,12 +55,35 @@ Texture &DeclarationCollector::textureOf(const VarDecl &Variable) {
     Added.Where = Out.Places.reported(Pattern.getLocation());
     Added.Scope = namespacePath(Pattern.getDeclContext());
     Added.Id = Added.Scope + Added.Name + "@" + Added.Where.key();
-    Added.Conditions = Out.conditionsAt(Pattern.getLocation());
+    if (!Out.Places.spelled(Pattern.getLocation()).isValid())
+      notePasting(Pattern.getLocation(), Added);
     Added.IsSurface = legacyClassName(Variable.getType()) == "surface";
     Added.IsMember = Pattern.isStaticDataMember();
     Added.HasExternalLinkage = Pattern.isExternallyVisible();
   }
   return All[Entry->second];
+}
+
+void DeclarationCollector::notePasting(SourceLocation Name, Texture &Named) {
+  if (!Name.isMacroID() || Out.SM.isMacroArgExpansion(Name))
+    return;
+  const CharSourceRange Parts = Out.SM.getImmediateExpansionRange(Name);
+  if (!Out.shareText(Parts.getBegin(), Parts.getEnd()))
+    return;
+  const Cursor First = Out.Places.token(Parts.getBegin());
+  Named.Pasting = First.textUpTo(Out.Places.token(Parts.getEnd()) + 1);
+  Named.PastedAt = Place::of(First);
+}
+
+std::vector<NodeId> DeclarationCollector::declaredAfter(SourceLocation Loc) {
+  std::vector<size_t> Later;
+  for (const auto &[Variable, Index] : Indices)
+    if (Out.SM.isBeforeInTranslationUnit(Loc, Variable->getLocation()))
+      Later.push_back(Index);
+  llvm::sort(Later);
+  const auto Ids = llvm::map_range(
+      Later, [&](size_t Index) { return Out.Facts.Parts.Textures[Index].Id; });
+  return {Ids.begin(), Ids.end()};
 }
 
 void DeclarationCollector::visit(const VarDecl &Variable) {
@@ -131,8 +154,6 @@ static bool mayFollowStorageClass(Cursor Begin, const UnitText &Text) {
 void DeclarationCollector::editGlobal(const VarDecl &Variable,
                                       const NodeId &Node) {
   const SourceLocation Name = Variable.getLocation();
-  if (Name.isMacroID())
-    Out.restrict(Node, Limit::SlotOnly, Name, "a macro declares it");
   for (const DeclContext *Scope = Variable.getDeclContext(); Scope;
        Scope = Scope->getParent())
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope);

@@ -20,9 +20,13 @@ public:
   /// valid until the next call.
   Texture &textureOf(const VarDecl &Variable);
 
+  /// Call it when all are visited.
+  std::vector<NodeId> declaredAfter(SourceLocation Loc);
+
   void finish();
 
 private:
+  void notePasting(SourceLocation Name, Texture &Named);
   void editGlobal(const VarDecl &Variable, const NodeId &Node);
   void editInitializer(const VarDecl &Variable, const NodeId &Node,
                        SourceLocation Begin);

@@ -2,21 +2,6 @@
 
 namespace clang::tidy::cuda::texture {
 
-std::vector<std::string> Recorder::conditionsAt(SourceLocation Loc) {
-  std::vector<std::string> Texts;
-  for (Loc = SM.getFileLoc(Loc); Places.spelled(Loc).isValid();
-       Loc = includeLocation(SM.getFileID(Loc), SM))
-    for (const Branch *In = Places.token(Loc)->InBranch; In; In = In->Parent) {
-      if (In->opening().IsIncludeGuard)
-        continue;
-      std::string &Text = Texts.emplace_back();
-      for (const Directive *Line : In->Conditions)
-        for (const RawToken &Token : Line->tokens())
-          Text += Token.Text;
-    }
-  return Texts;
-}
-
 /// The declaration at namespace scope that holds `Inner`, as it is written.
 static const Decl &handlerDeclaration(const Decl &Inner) {
   const Decl *Outer = &Inner;
@@ -61,16 +46,18 @@ void Recorder::link(const NodeId &First, const NodeId &Second, bool SameForm) {
 
 void Recorder::restrict(const NodeId &Node, Limit Kind, SourceLocation Loc,
                         const Twine &Why) {
-  if (Recorded.insert(Node + (Kind == Limit::SlotOnly ? "?" : "!")).second)
+  if (Recorded.insert(Node + "!" + std::to_string(int(Kind))).second)
     Facts.Parts.Restrictions.push_back(
         {Node, Kind, {Places.reported(Loc), Why.str()}});
 }
 
 void Recorder::add(NodeEdit Added, SourceLocation Loc) {
+  followMacro(Added.Where);
   if (!Added.Where.isValid())
     restrict(Added.Node,
-             Added.Condition == When::Parameter ? Limit::SlotOnly
-                                                : Limit::NoRewrite,
+             Added.Condition == When::BareParameter ? Limit::TypedOnly
+             : Added.Condition == When::Parameter   ? Limit::SlotOnly
+                                                    : Limit::NoRewrite,
              Loc, "text that must change is pasted or comes from a flag");
   else if (Recorded
                .insert(Added.Node + Added.Where.key() +
@@ -116,6 +103,40 @@ void Recorder::see(SourceLocation Loc, const Decl *Named) {
                                 Named->getAsFunction() &&
                                 isProjectCode(Named->getLocation(), SM);
     (IsHostFunction ? HostFunctions : Seen)[Where.File].insert(Where.Offset);
+  }
+}
+
+bool Recorder::shareText(SourceLocation First, SourceLocation Second) {
+  const Cursor A = Places.token(First), B = Places.token(Second);
+  return A && B && A.sharesLineWith(B);
+}
+
+void Recorder::followMacro(const Place &Token) {
+  if (Token.isValid())
+    FollowedMacros.insert(Places.token(Token)->InDirective);
+}
+
+void Recorder::addExpansions() {
+  // By the first token of each body; null for a macro of no interest.
+  llvm::DenseMap<SourceLocation, const Directive *> Macros;
+  llvm::DenseSet<std::pair<const Directive *, SourceLocation>> Added;
+  for (unsigned I = 0; I < SM.local_sloc_entry_size(); ++I) {
+    const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
+    if (!Entry.isExpansion() || !Entry.getExpansion().isMacroBodyExpansion())
+      continue;
+    const SourceLocation Body = Entry.getExpansion().getSpellingLoc();
+    const auto [Known, IsNew] = Macros.try_emplace(Body);
+    if (IsNew && Body.isFileID() && isProjectCode(Body, SM))
+      if (const Directive *Line = Places.token(Body)->InDirective;
+          Line && (FollowedMacros.contains(Line) || Line->spells("##")))
+        Known->second = Line;
+    if (!Known->second)
+      continue;
+    const SourceLocation Use =
+        SM.getFileLoc(Entry.getExpansion().getExpansionLocStart());
+    if (Added.insert({Known->second, Use}).second)
+      Facts.Expansions.push_back(
+          {Place::of(Known->second->Hash), Places.spelled(Use)});
   }
 }
 

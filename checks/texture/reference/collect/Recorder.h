@@ -22,11 +22,8 @@ public:
   UnitFacts Facts;
   MergedCode Merged;
 
-  /// The text of each `#if` around `Loc` and the includes that lead to it,
-  /// guards aside.
-  std::vector<std::string> conditionsAt(SourceLocation Loc);
-
   NodeId wholeUnit() const { return indirectNode(Facts.MainFile); }
+  NodeId passed() const { return passedNode(Facts.MainFile); }
   /// The node of the `Handler` that is `Inner`, or holds it.
   NodeId handlerOf(const Decl &Inner);
   /// That of the handler which the walk is in, or else the whole unit's.
@@ -55,6 +52,12 @@ public:
   /// Notes that the AST accounts for the name at `Loc`.
   void see(SourceLocation Loc, const Decl *Named = nullptr);
 
+  /// Whether one macro's body has both, or none has either.
+  bool shareText(SourceLocation First, SourceLocation Second);
+  /// The plan will ask where the macro that holds this token was expanded.
+  void followMacro(const Place &Token);
+  void addExpansions();
+
   std::map<std::string, std::set<unsigned>> Seen, HostFunctions;
 
 private:
@@ -62,6 +65,7 @@ private:
   llvm::MapVector<const Decl *, size_t> Handlers;
   /// Each instantiation of a template repeats its facts.
   llvm::StringSet<> Recorded;
+  llvm::DenseSet<const Directive *> FollowedMacros;
 };
 
 /// Whether `User` finds `Named` in a scope around it, with no `using`.

@@ -26,6 +26,13 @@ TemplateSpecializationTypeLoc findSpelledTemplate(TypeLoc Written) {
   return findInTypedef(Typedef ? Typedef->getDecl() : nullptr);
 }
 
+/// From `auto` or a template's parameter, and no pointer.
+static bool isDeduced(QualType Type) {
+  Type = Type.getNonReferenceType();
+  return !Type->isPointerType() &&
+         isa<SubstTemplateTypeParmType, AutoType>(Type.getTypePtr());
+}
+
 /// Whether an overload of `Function` takes any type in this place. A slot would
 /// match that better than a reference to its base class.
 static bool hasGenericOverload(const ParmVarDecl &Parameter) {
@@ -84,6 +91,46 @@ void TypeCollector::requireSlot(TemplateSpecializationTypeLoc Spelled,
   Out.link(Node, Out.indirect());
 }
 
+/// Lets `Written` become an object with a type, if it is `texture<...>` itself
+/// or a reference to that.
+bool TypeCollector::holdOnDevice(TypeLoc Written,
+                                 const FunctionDecl &Function) {
+  const auto Reference = Written.getAs<LValueReferenceTypeLoc>();
+  const auto Spelled = (Reference ? Reference.getPointeeLoc() : Written)
+                           .getUnqualifiedLoc()
+                           .getAs<TemplateSpecializationTypeLoc>();
+  if (!Spelled || findSpelledTemplate(Spelled) != Spelled ||
+      legacyClassName(Spelled.getType()) != "texture" ||
+      Function.hasAttr<CUDAHostAttr>() ||
+      !isProjectCode(Spelled.getBeginLoc(), Out.SM))
+    return false;
+  TypeName &Found = typeName(Spelled);
+  const NodeId Node = nodeOf(Found.Name);
+  Found.HasKnownUse = true;
+  Found.DecidesForm |= !Reference;
+  if (!std::exchange(Found.IsOnDevice, true))
+    Out.Facts.DeviceTypes.push_back({Node, Out.Places.spelled(Found.Name)});
+  Out.link(Node, Out.passed(), /*SameForm=*/true);
+  Out.link(Node, Out.indirect());
+  return true;
+}
+
+void TypeCollector::visitResult(const FunctionDecl &Function) {
+  const QualType Result = Function.getReturnType();
+  if (!Function.hasAttr<CUDADeviceAttr>() || !refersToLegacyClass(Result))
+    return;
+  const FunctionTypeLoc Type = Function.getFunctionTypeLoc();
+  if (Type && holdOnDevice(Type.getReturnLoc(), Function)) {
+    // It would refer to the function's own parameter.
+    if (const auto Reference = Type.getReturnLoc().getAs<ReferenceTypeLoc>())
+      Out.remove(Out.passed(), When::Parameter, Reference.getSigilLoc(),
+                 Reference.getSigilLoc());
+  } else if (legacyClassName(Result).empty()) {
+    Out.restrict(Out.passed(), Limit::SlotOnly, Function.getLocation(),
+                 "a device function returns a reference to it");
+  }
+}
+
 void TypeCollector::escape(const NodeId &Texture, QualType Type) {
   Escapes.emplace_back(Texture, Type->getCanonicalTypeUnqualified());
 }
@@ -128,10 +175,19 @@ void TypeCollector::visitHolder(const DeclaratorDecl &Holder,
     Out.Facts.Parts.Handles.push_back(
         {Out.indirect(), Holder.getName().str(),
          Out.Places.reported(Holder.getLocation()).File});
+  const auto *Function = dyn_cast<FunctionDecl>(Holder.getDeclContext());
+  const TypeSourceInfo *Source = Holder.getTypeSourceInfo();
+  const bool IsLocal = Function && Around.isOnDevice();
+  const bool IsHeld = IsLocal && Source && refersToLegacyClass(Type) &&
+                      holdOnDevice(Source->getTypeLoc(), *Function);
+  if (!IsHeld && refersToLegacyClass(Type) &&
+      (IsLocal ? !isDeduced(Type) : isa<FieldDecl>(Holder)))
+    Out.restrict(Out.passed(), Limit::SlotOnly, Holder.getLocation(),
+                 "device code passes it on, and '" + Holder.getNameAsString() +
+                     "' could not take an object");
   if (legacyClassName(Out.Context.getBaseElementType(Type)).empty())
     return;
 
-  const auto *Function = dyn_cast<FunctionDecl>(Holder.getDeclContext());
   // A parameter of a function type, such as a pointer's, has no function.
   const bool IsDeviceCopy =
       isa<VarDecl>(Holder) && !Type->isArrayType() &&
@@ -142,9 +198,11 @@ void TypeCollector::visitHolder(const DeclaratorDecl &Holder,
     Out.restrict(Out.indirect(), Limit::NoRewrite, Holder.getLocation(),
                  "a reference is copied or stored by value outside a device "
                  "function");
-  if (const TypeSourceInfo *Source = Holder.getTypeSourceInfo())
-    if (const auto Spelled = findSpelledTemplate(Source->getTypeLoc()))
+  if (Source && !IsHeld)
+    if (const auto Spelled = findSpelledTemplate(Source->getTypeLoc())) {
       requireSlot(Spelled, "device code takes its type by value");
+      Out.link(declareWith(Spelled), Out.passed(), /*SameForm=*/true);
+    }
 }
 
 void TypeCollector::visit(TemplateSpecializationTypeLoc Spelled,
@@ -253,7 +311,9 @@ void TypeCollector::finish() {
                    "a typedef");
     }
     // A slot is a `Texture` too, so a reference to that takes either form.
-    Out.rename(Node, When::Parameter, Found.Name, newTypeName(Found.Class));
+    Out.rename(Node, When::Parameter, Found.Name,
+               Found.IsOnDevice ? "cufetch::TextureObject"
+                                : newTypeName(Found.Class));
     Out.rename(Node, When::Slot, Found.Name,
                newTypeName(Found.Class, Found.DecidesForm));
     if (!Found.DecidesForm)
@@ -261,13 +321,13 @@ void TypeCollector::finish() {
     for (const auto &[Texture, Type] : Escapes)
       if (llvm::is_contained(Found.Pointees, Type))
         Out.link(Node, Texture, /*SameForm=*/true);
-    if (Out.Places.isPlain(Found.Name))
-      continue;
-    Out.restrict(Node, Limit::SlotOnly, Found.Name, "a macro spells its type");
     if (const Directive *Define = Out.Places.token(Found.Name)->InDirective;
-        Define && (Define->End - 1).is(tok::greater))
+        Define && (Define->End - 1).is(tok::greater)) {
+      Out.restrict(Node, Limit::SlotOnly, Found.Name,
+                   "a macro spells its type");
       Out.Facts.Parts.Aliases.push_back(
           {Node, Define->subject()->Text.str(), Define->End.file().path()});
+    }
   }
 }
 

@@ -21,6 +21,8 @@ public:
   /// A parameter, a field, or a variable that is no texture reference.
   void visitHolder(const DeclaratorDecl &Holder, const Surroundings &Around);
 
+  void visitResult(const FunctionDecl &Function);
+
   void visit(TemplateSpecializationTypeLoc Spelled, const Surroundings &Around);
   void visit(RecordTypeLoc Spelled);
   /// Those of a template's specialization. Returns whether one is a texture.
@@ -43,6 +45,8 @@ private:
     StringRef Class;
     CanQualType Type;
     bool DecidesForm = false, HasKnownUse = false, IsAlias = false;
+    /// A device function takes, keeps or returns a texture with it.
+    bool IsOnDevice = false;
     /// The types that are passed by pointer or reference through it.
     std::vector<CanQualType> Pointees;
     /// The handlers in which it has no known use.
@@ -52,6 +56,8 @@ private:
   NodeId nodeOf(SourceLocation Name);
   TypeName &typeName(TemplateSpecializationTypeLoc Spelled);
   void requireSlot(TemplateSpecializationTypeLoc Spelled, const Twine &Why);
+
+  bool holdOnDevice(TypeLoc Written, const FunctionDecl &Function);
 
   void noteLibraryUse(SourceLocation Name, const NamedDecl &Class);
   void keepTypesWhole();

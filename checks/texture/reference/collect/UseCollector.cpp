@@ -45,6 +45,16 @@ bool callsUnreadTemplate(const Stmt *User, const SourceManager &SM) {
          isProjectCode(Pattern->getLocation(), SM);
 }
 
+/// To a function, a variable or a caller. A parameter's address is not the
+/// texture's, and a kernel's parameters must not be references.
+bool passesValue(const Surroundings &Around) {
+  const Stmt *User = Around.user();
+  if (!User)
+    return isa<VarDecl>(Around.Declarations.back());
+  return isa<CallExpr, ReturnStmt, CXXConstructExpr>(User) &&
+         !isa<CUDAKernelCallExpr>(User) && operatorOf(User) != OO_Amp;
+}
+
 /// Whether it names its variable with no alias and no `using`.
 bool isDirect(const DeclRefExpr &Use, const Surroundings &Around) {
   const ValueDecl &Named = *Use.getDecl();
@@ -91,8 +101,7 @@ void UseCollector::visitUse(const VarDecl &Variable, const Expr &Use,
   const NodeId Node = Used.Id;
   Used.IsUsed = true;
   Used.Spellings.push_back(Out.Places.spelled(Name));
-  if (!Out.Places.isPlain(Name))
-    Out.restrict(Node, Limit::SlotOnly, Name, "a macro names it");
+  Out.followMacro(Used.Spellings.back());
   if (const auto *Reference = dyn_cast<DeclRefExpr>(&Use);
       Reference && !isDirect(*Reference, Around))
     Detours.try_emplace(Used.Name, Name);
@@ -162,7 +171,7 @@ void UseCollector::visitAddress(const UnaryOperator &Address,
 void UseCollector::visitDeviceUse(const VarDecl &Variable, const Expr &Use,
                                   const Surroundings &Around) {
   const NodeId Node = Declarations.textureOf(Variable).Id;
-  const FunctionDecl *Reader = Around.function();
+  const FunctionDecl *Reader = holderOfParameters(Around);
   const Stmt *User = Around.user();
   const CallExpr *Access = asAccess(User);
   if (Reader)
@@ -184,21 +193,33 @@ void UseCollector::visitDeviceUse(const VarDecl &Variable, const Expr &Use,
                    "device code reaches a static member through a macro or a "
                    "template argument");
     }
-  } else if (!Access || !Reader) {
-    Out.restrict(Node, Limit::SlotOnly, Use.getBeginLoc(),
-                 "device code passes it on");
-  } else if (!Out.Places.isPlain(Use.getBeginLoc()) ||
-             !Out.Places.isPlain(Access->getBeginLoc()) ||
-             !Out.Places.isPlain(Access->getRParenLoc())) {
-    Out.restrict(Node, Limit::SlotOnly, Use.getBeginLoc(),
-                 "a macro fetches it");
+    return;
+  }
+
+  const SourceLocation Name = Use.getExprLoc(), Begin = Use.getBeginLoc();
+  const bool IsSurface = Declarations.textureOf(Variable).IsSurface;
+  if (!Reader || (!Access && (IsSurface || !passesValue(Around))))
+    return Out.restrict(Node, Limit::SlotOnly, Begin,
+                        "device code passes it on");
+  // The parameter takes the reference's name, and has no namespace.
+  if (const auto Qualifier = cast<DeclRefExpr>(Use).getQualifierLoc()) {
+    if (!Out.shareText(Begin, Qualifier.getEndLoc()) ||
+        !Out.shareText(Begin, Use.getEndLoc()))
+      return Out.restrict(Node, Limit::SlotOnly, Begin,
+                          "a macro supplies its namespace");
+    Out.remove(Node, When::Parameter, Begin, Qualifier.getEndLoc());
+  }
+  if (!Access) {
+    Out.Facts.PassesTexturesOnDevice = true;
+    Out.link(Node, Out.passed(), /*SameForm=*/true);
+    Out.restrict(Node, Limit::TypedOnly, Begin, "device code passes it on");
+  } else if (IsSurface) {
+    return;
+  } else if (Out.shareText(Name, Access->getBeginLoc()) &&
+             Out.shareText(Name, Access->getCallee()->getEndLoc())) {
+    Fetches.push_back({&Variable, Access, Reader});
   } else {
-    // The parameter takes the reference's name, and has no namespace.
-    if (const auto Qualifier = cast<DeclRefExpr>(Use).getQualifierLoc())
-      Out.remove(Node, When::Parameter, Qualifier.getBeginLoc(),
-                 Qualifier.getEndLoc());
-    if (calleeName(*Access).starts_with("tex"))
-      Fetches.push_back({&Variable, Access, Reader});
+    Out.restrict(Node, Limit::TypedOnly, Begin, "a macro fetches it");
   }
 }
 
@@ -210,7 +231,7 @@ void UseCollector::spellResult(const Fetch &Found) {
         return Namesakes.lookup(&Out.Context.Idents.get(Name)) != nullptr;
       });
   if (!Result)
-    return Out.restrict(Fetched.Id, Limit::SlotOnly,
+    return Out.restrict(Fetched.Id, Limit::TypedOnly,
                         Found.Texture->getLocation(),
                         "a macro or a template decides its texel type");
   for (const TypedefNameDecl *Typedef : Result->Typedefs)
@@ -227,7 +248,7 @@ void UseCollector::spellResult(const Fetch &Found) {
                                   ? Resolved->getLAngleLoc()
                                   : cast<OverloadExpr>(Callee)->getLAngleLoc();
   if (Open.isValid())
-    Out.remove(Fetched.Id, When::Parameter, Open, Callee->getEndLoc());
+    Out.remove(Fetched.Id, When::BareParameter, Open, Callee->getEndLoc());
   // The project may have a `float4` of its own.
   const auto Namesake =
       Namesakes.find(&Out.Context.Idents.get(Result->Spelling));
@@ -235,7 +256,7 @@ void UseCollector::spellResult(const Fetch &Found) {
       !Result->IsProjects && Namesake != Namesakes.end() &&
       (!Namesake->second ||
        isProjectCode(Namesake->second->getLocation(), Out.SM));
-  Out.insertAfter(Fetched.Id, When::Parameter, Name,
+  Out.insertAfter(Fetched.Id, When::BareParameter, Name,
                   (IsHidden ? "< ::" : "<") + Result->Spelling + ">");
 }
 

@@ -1,4 +1,5 @@
 #include "checks/texture/reference/plan/CallGraph.h"
+#include "checks/base/source/Paths.h"
 
 namespace clang::tidy::cuda::texture {
 
@@ -21,7 +22,7 @@ CallGraph::CallGraph(ProjectFacts &Sources) {
         ForeignUses.try_emplace(Used.Merged.QualifiedName, Where);
     };
     for (const Call &Invocation : Facts.Calls)
-      NoteUse(Invocation.Callee, Invocation.Arguments);
+      NoteUse(Invocation.Callee, Invocation.Arguments.Site);
     for (const Function &Declared : Facts.Functions)
       if (Declared.Obstacle)
         NoteUse(Declared.Id, Declared.Obstacle->Where);
@@ -29,6 +30,105 @@ CallGraph::CallGraph(ProjectFacts &Sources) {
       else if (Functions.at(Declared.Id).DefiningUnits.empty())
         NoteUse(Declared.Id, Declared.Where);
   }
+  addCarriers(Sources);
+  addPeers();
+}
+
+void CallGraph::addCarriers(ProjectFacts &Sources) {
+  std::map<NodeId, std::vector<const Functor *>> Classes;
+  for (const UnitFacts &Facts : Sources.Units)
+    for (const Functor &One : Facts.Functors)
+      Classes[One.Id].push_back(&One);
+  for (const auto &[Id, Views] : Classes) {
+    const Functor &First = *Views.front();
+    const auto &Units = Functions.at(First.Methods.front()).Units;
+    const auto CanCarry = [&](const Functor *One) {
+      return One->CanCarry &&
+             llvm::all_of(One->ForeignCallees, [&](StringRef Name) {
+               return Sources.callsNothing(Name);
+             });
+    };
+    const auto IsUnseenUse = [&](Cursor At) {
+      return Sources.isNear(At, First.Where.File) && !Sources.wasSeen(At);
+    };
+    // The linker would keep one file's constructor, and with it its textures.
+    if (Sources.Whole.unitsOf(First.Where.File).size() != 1 ||
+        Views.size() != Units.size() || !llvm::all_of(Views, CanCarry) ||
+        (!isSource(First.Where.File) && !First.IsBuilt) ||
+        llvm::any_of(Sources.hiddenSpellings(First.Name), IsUnseenUse))
+      continue;
+    GraphFunction &Class = Functions[Id];
+    Class.IsClass = true;
+    Class.Units = Units;
+    Class.Merged.Id = Id;
+    Class.Merged.Name = First.Name;
+    Class.Merged.Scope = First.Scope;
+    Class.Merged.Where = First.Where;
+    Class.Merged.ParameterLists = {First.Members};
+    Class.Merged.Definitions = {{First.Where, First.Members.Site}};
+    for (const Functor *One : Views)
+      for (const NodeId &Method : One->Methods)
+        Functions.at(Method).Carrier = Id;
+  }
+}
+
+void CallGraph::join(const NodeId &First, const NodeId &Second,
+                     bool IsForReaders) {
+  GraphFunction &A = Functions.at(First), &B = Functions.at(Second);
+  if (First == Second || !A.Carrier.empty() || !B.Carrier.empty())
+    return;
+  (IsForReaders ? A.ReadingPeers : A.Peers).insert(Second);
+  (IsForReaders ? B.ReadingPeers : B.Peers).insert(First);
+}
+
+/// Two branches of an `#if` define them.
+static bool areAlternatives(const GraphFunction &A, const GraphFunction &B) {
+  bool ShareSource = false;
+  for (const UnitFacts *First : A.Units)
+    for (const UnitFacts *Second : B.Units) {
+      if (First == Second)
+        return false;
+      ShareSource |= First->MainFile == Second->MainFile;
+    }
+  return ShareSource;
+}
+
+void CallGraph::addPeers() {
+  std::map<Place, const GraphFunction *> ByList;
+  llvm::StringMap<SmallVector<const GraphFunction *, 1>> ByName;
+  for (const auto &[Id, Node] : Functions) {
+    for (const UnitCall &One : Node.Calls) {
+      const Function &Other =
+          ByList.try_emplace(One.Described->Arguments.Mark, &Node)
+              .first->second->Merged;
+      join(Id, Other.Id, /*IsForReaders=*/Other.Name != Node.Merged.Name);
+    }
+    for (const Rival &Other : Node.Merged.Rivals)
+      if (const GraphFunction *Known = find(Other.Id);
+          Known && aritiesOverlap(Node.Merged, 0, Other, 0) &&
+          (Node.hasOpenCall() || Known->hasOpenCall()))
+        join(Id, Other.Id, /*IsForReaders=*/!Other.IsClose);
+    auto &Namesakes = ByName[Node.Merged.QualifiedName];
+    for (const GraphFunction *Other : Namesakes)
+      if (!Node.IsClass && areAlternatives(Node, *Other))
+        join(Id, Other->Merged.Id, /*IsForReaders=*/false);
+    Namesakes.push_back(&Node);
+  }
+}
+
+SmallVector<GraphFunction *, 1> CallGraph::functionsAround(const Place &Where) {
+  SmallVector<GraphFunction *, 1> Found;
+  unsigned End = ~0U;
+  for (GraphFunction &Node : all())
+    for (const auto &[First, Last] : Node.Merged.Definitions) {
+      if (Node.IsClass || First.File != Last.File || !(First < Where) ||
+          !(Where < Last) || Last.Offset > End)
+        continue;
+      if (std::exchange(End, Last.Offset) != Last.Offset)
+        Found.clear();
+      Found.push_back(&Node);
+    }
+  return Found;
 }
 
 void CallGraph::add(const UnitFacts &Facts) {
@@ -50,6 +150,7 @@ void CallGraph::add(const UnitFacts &Facts) {
       Merged.Obstacle = Declared.Obstacle;
     if (!Declared.Definitions.empty())
       Entry->second.DefiningUnits.insert(Facts.MainFile);
+    Entry->second.Units.push_back(&Facts);
     Entry->second.IsRelocatable |= Facts.IsRelocatable;
   }
   for (const Call &Invocation : Facts.Calls)
@@ -82,12 +183,18 @@ TextureNeeds CallGraph::needs(const llvm::StringMap<size_t> &Textures) const {
     const NodeId &Id = *Pending.back();
     Pending.pop_back();
     const GraphFunction &Node = Functions.at(Id);
-    // In another configuration a call may select a rival, which must then
-    // take the same textures in the same order.
-    for (const Rival &Other : Node.Merged.Rivals)
-      if (Needs.count(Other.Id) && aritiesOverlap(Node.Merged, 0, Other, 0)) {
-        Extend(Other.Id, Needs[Id]);
-        Extend(Id, Needs[Other.Id]);
+    if (!Node.Carrier.empty()) {
+      Extend(Node.Carrier, Needs[Id]);
+      continue;
+    }
+    for (const NodeId &Other :
+         llvm::concat<const NodeId>(Node.Peers, Node.UnparsedCallers))
+      if (Other != Id)
+        Extend(Other, Needs[Id]);
+    for (const NodeId &Other : Node.ReadingPeers)
+      if (Needs.count(Other)) {
+        Extend(Other, Needs[Id]);
+        Extend(Id, Needs[Other]);
       }
     for (const UnitCall &One : Node.Calls)
       if (!One.Described->Caller.empty() && One.Described->Caller != Id)

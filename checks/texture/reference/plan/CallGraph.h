@@ -13,12 +13,29 @@ struct UnitCall {
   const UnitFacts *Unit;
 };
 
+/// A function, or a class that carries textures for its methods.
 struct GraphFunction {
   /// What all units know of it.
   Function Merged;
   std::vector<UnitCall> Calls;
+  /// Those that declare it.
+  std::vector<const UnitFacts *> Units;
   std::set<std::string> DefiningUnits;
-  bool IsRelocatable = false;
+  bool IsRelocatable = false, IsClass = false;
+  /// For a method: its class, if that carries its textures.
+  NodeId Carrier;
+  /// They call it through a macro that no parse has expanded there.
+  std::set<NodeId> UnparsedCallers;
+  /// Why its signature must stay until more is parsed.
+  std::optional<Restriction> Unseen;
+  /// One text may call it or any of these, so they take the same textures. For
+  /// the second kind that holds only if they need any.
+  std::set<NodeId> Peers, ReadingPeers;
+
+  bool hasOpenCall() const {
+    return llvm::any_of(
+        Calls, [](const UnitCall &One) { return !One.Described->IsSettled; });
+  }
 };
 
 /// For each function that needs any, its textures as indices into the project's
@@ -33,6 +50,16 @@ public:
     return Functions.at(Id);
   }
 
+  GraphFunction &operator[](const NodeId &Id) { return Functions.at(Id); }
+  const GraphFunction *find(const NodeId &Id) const {
+    const auto Found = Functions.find(Id);
+    return Found == Functions.end() ? nullptr : &Found->second;
+  }
+  auto all() { return llvm::make_second_range(Functions); }
+  /// The innermost device functions whose text holds it: one, or one for each
+  /// configuration.
+  SmallVector<GraphFunction *, 1> functionsAround(const Place &Where);
+
   /// `Textures` maps the textures to be passed to their indices.
   TextureNeeds needs(const llvm::StringMap<size_t> &Textures) const;
 
@@ -45,6 +72,9 @@ public:
 
 private:
   void add(const UnitFacts &Facts);
+  void addCarriers(ProjectFacts &Sources);
+  void addPeers();
+  void join(const NodeId &First, const NodeId &Second, bool IsForReaders);
 
   std::map<NodeId, GraphFunction> Functions;
   llvm::StringMap<Place> ForeignUses;

@@ -59,6 +59,7 @@ public:
     linkExterns();
     checkLookups();
     checkUnits();
+    checkDeviceTypes();
     checkTextureTakers();
   }
 
@@ -79,10 +80,6 @@ private:
   }
 
   void checkSpellings(const Texture &One) {
-    if (const Cursor Paste =
-            Sources.Whole.findPasting(One.Name, One.Where.File))
-      restrict(One.Id, Limit::SlotOnly, Place::of(Paste),
-               "a macro may paste its name");
     for (const Cursor Found : Sources.hiddenSpellings(One.Name)) {
       const bool IsLinked = !Sources.isAnalysed(Found) &&
                             One.HasExternalLinkage &&
@@ -90,11 +87,9 @@ private:
       if (Found.isMember() ||
           (!IsLinked && !Sources.isNear(Found, One.Where.File)))
         continue;
-      // A declaration that was not compiled has a reason of its own.
-      if (!(Place::of(Found) == One.Where) || Sources.wasSeen(Found))
+      if (!Sources.isAnalysed(Found))
         restrict(One.Id, Limit::SlotOnly, Place::of(Found),
-                 Found->InDirective ? "a macro names it"
-                                    : "code that was not compiled names it");
+                 "code that was not compiled names it");
       if (Sources.wasSeen(Found))
         continue;
       // A file that was not parsed keeps the old names until it is fixed too.
@@ -118,7 +113,7 @@ private:
             ((Found->InDirective || !Sources.wasSeen(Found)) &&
              Sources.isNear(Found, One.Where.File));
         if (MayReplace && (Found.declaresAlias() || (Found - 1).is("define")))
-          restrict(One.Id, Limit::SlotOnly, Place::of(Found),
+          restrict(One.Id, Limit::TypedOnly, Place::of(Found),
                    "its texel type depends on the configuration");
       }
   }
@@ -191,6 +186,24 @@ private:
 
     for (const NodeEdit &One : Parts.Edits)
       blockIfFailed(One.Where.File, One.Node);
+  }
+
+  /// A slot and an object do not fit each other's type, so all callers of a
+  /// device function that takes a texture must be known.
+  void checkDeviceTypes() {
+    std::set<NodeId> Given;
+    for (const UnitFacts &Facts : Sources.Units)
+      for (const LegacyCall &One : Facts.DeviceTypes)
+        if (Facts.PassesTexturesOnDevice)
+          Given.insert(One.Node);
+    for (const UnitFacts &Facts : Sources.Units)
+      for (const LegacyCall &One : Facts.DeviceTypes)
+        if (!Given.count(One.Node) ||
+            Sources.Whole.findUnit(One.Where.File, ProjectUnit::Unread) ||
+            (!Sources.SeesAllCallers && One.Where.File != Facts.MainFile))
+          restrict(One.Node, Limit::SlotOnly, One.Where,
+                   "device code passes it to a function that has callers which "
+                   "are not in sight");
   }
 
   static NodeId nodeOf(const TextureTaker &Taker) {
@@ -266,8 +279,15 @@ bool isSharedWithUnreadFile(ProjectFacts &Sources, const Texture &One) {
              });
 }
 
-std::optional<Place> findKernelLookup(ProjectFacts &Sources, StringRef Kernel) {
-  return findLookup(Sources, findCalls(Sources, KernelLookups), Kernel);
+std::optional<Place> findKernelLookup(ProjectFacts &Sources,
+                                      const Function &Kernel) {
+  std::vector<Cursor> Lookups = findCalls(Sources, KernelLookups);
+  // They know a C++ function only by its mangled name.
+  llvm::erase_if(Lookups, [&](const Cursor Call) {
+    const Cursor Literal = findLiteral(Call);
+    return Literal && !Kernel.IsExternC && !Literal->Text.starts_with("\"_Z");
+  });
+  return findLookup(Sources, Lookups, Kernel.Name);
 }
 
 } // namespace clang::tidy::cuda::texture

@@ -125,6 +125,8 @@ private:
 
   void restrict(const NodeId &Node, Limit Kind, Cursor At, StringRef Why) {
     Parts.Restrictions.push_back({Node, Kind, {Place::of(At), Why.str()}});
+    if (Kind == Limit::SlotOnly)
+      Parts.Restrictions.back().Unread = {Place::of(At)};
   }
 
   void readTemplate(Cursor At) {
@@ -219,6 +221,11 @@ private:
     if (!IsIndirect)
       restrict(Node, Limit::SlotOnly, At,
                "its type is in code that was not compiled");
+    // It may be a device function's parameter.
+    for (const ProjectUnit *Reader : Sources.Whole.unitsOf(At.file().path()))
+      restrict(passedNode(Reader->MainFile), Limit::SlotOnly, At,
+               "device code passes it on, and code that was not compiled may "
+               "take it");
     Sources.linkIndirectly(Node, At, Parts);
     return !IsIndirect;
   }

@@ -1,4 +1,4 @@
-// Inline PTX can name a reference, as in `tex.1d ... [rows, {%4}]`. The slot's
+// Inline PTX can name a reference, as in `tex.1d ... [rows, {%4}]`. Its
 // object becomes one more operand.
 #include "checks/texture/reference/plan/Plan.h"
 #include "clang/Basic/CharInfo.h"
@@ -34,12 +34,12 @@ public:
     }
   }
 
-  void rewrite(ArrayRef<const Texture *> Visible, Rewrite &Parts) const {
-    std::string Added;
+  void rewrite(ArrayRef<const Texture *> Visible, Rewrite &Parts,
+               std::vector<std::pair<NodeId, Cursor>> &Reads) const {
     // Each branch of an `#if` may declare the texture, and they are one
     // operand.
     llvm::StringMap<unsigned> Numbers;
-    const Texture *First = nullptr;
+    SmallVector<const Texture *> Added;
     for (const Texture *One : Visible) {
       const auto Uses = llvm::make_filter_range(
           Words, [&](const Word &Each) { return names(Each.Text, *One); });
@@ -52,12 +52,14 @@ public:
         continue;
       const bool Fits = IsPlain && LastInput && !One->IsMember &&
                         llvm::all_of(Uses, std::mem_fn(&Word::IsOperand));
-      Parts.Restrictions.push_back(
-          {One->Id,
-           Fits ? Limit::SlotOnly : Limit::NoRewrite,
-           {Uses.begin()->Where, "inline PTX names it"}});
-      if (!Fits)
+      if (!Fits) {
+        Parts.Restrictions.push_back(
+            {One->Id,
+             Limit::NoRewrite,
+             {Uses.begin()->Where, "inline PTX names it"}});
         continue;
+      }
+      Reads.emplace_back(One->Id, Open);
       const auto [Number, IsNew] = Numbers.try_emplace(
           One->Scope + One->Name, Operands + Numbers.size());
       for (const Word &Use : Uses)
@@ -65,13 +67,30 @@ public:
                                 "%" + std::to_string(Number->second)},
                                One->Id});
       if (IsNew)
-        Added += ", \"l\"(::" + One->Scope + One->Name + ".object())";
-      First = First ? First : One;
-      Parts.Links.push_back({First->Id, One->Id});
+        Added.push_back(One);
+      Parts.Links.push_back({Added.front()->Id, One->Id, /*SameForm=*/true});
     }
-    if (First)
-      Parts.Edits.push_back({Edit::insert(Open.file(), LastInput->end(), Added),
-                             First->Id, When::Always, Rank::Closing});
+    if (Added.empty())
+      return;
+    const auto AddOperands = [&](When Condition, StringRef Suffix) {
+      std::string Text;
+      for (const Texture *One : Added)
+        Text += llvm::formatv(", \"l\"({0}{1}{2})",
+                              Condition == When::Slot ? "::" + One->Scope : "",
+                              One->Name, Suffix);
+      Parts.Edits.push_back({Edit::insert(Open.file(), LastInput->end(), Text),
+                             Added.front()->Id, Condition, Rank::Closing});
+    };
+    AddOperands(When::Slot, ".object()");
+    AddOperands(When::TypedParameter, ".object()");
+    AddOperands(When::BareParameter, "");
+    // One edit holds all of its operands.
+    if (Added.size() > 1)
+      for (const Texture *One : Added)
+        Parts.Restrictions.push_back(
+            {One->Id,
+             One->IsSurface ? Limit::SlotOnly : Limit::TypedOnly,
+             {Place::of(Open), "inline PTX names it, and another"}});
   }
 
 private:
@@ -150,7 +169,9 @@ private:
 
 } // namespace
 
-void addInlinePtx(ProjectFacts &Sources, Rewrite &Parts) {
+std::vector<std::pair<NodeId, Cursor>> addInlinePtx(ProjectFacts &Sources,
+                                                    Rewrite &Parts) {
+  std::vector<std::pair<NodeId, Cursor>> Reads;
   for (const StringRef Keyword : {"asm", "__asm", "__asm__"})
     for (const Cursor At : Sources.Whole.spellings(Keyword)) {
       const Cursor Open = At + 1 + (At + 1).isIdentifier();
@@ -160,8 +181,9 @@ void addInlinePtx(ProjectFacts &Sources, Rewrite &Parts) {
       for (const Texture &One : Parts.Textures)
         if (Sources.isNear(At, One.Where.File))
           Visible.push_back(&One);
-      Assembly(Open, Sources).rewrite(Visible, Parts);
+      Assembly(Open, Sources).rewrite(Visible, Parts, Reads);
     }
+  return Reads;
 }
 
 } // namespace clang::tidy::cuda::texture

@@ -10,54 +10,100 @@ class Prover {
 public:
   Prover(ProjectFacts &Sources, const CallGraph &Graph,
          ArrayRef<Texture> Textures, Verdicts &Decided)
-      : Sources(Sources), Graph(Graph), Textures(Textures), Decided(Decided) {
-    for (const UnitFacts &Facts : Sources.Units)
-      for (const auto &[Ordinal, One] : llvm::enumerate(Facts.Parts.Textures))
-        Ordinals[&Facts][One.Id] = Ordinal;
-  }
+      : Sources(Sources), Graph(Graph), Textures(Textures), Decided(Decided) {}
 
-  TextureNeeds run() {
-    Needs = Graph.needs(indicesOf([](const Texture &) { return true; }));
-    for (const auto &[Id, Needed] : Needs)
-      for (const size_t Index : Needed)
-        checkEitherForm(Graph[Id], Textures[Index]);
+  std::vector<NodeEdit> run() {
+    findTwins();
+    findNeeds([](const Texture &) { return true; });
+    for (const auto &[Id, Needed] : Needs) {
+      llvm::StringMap<size_t> Passed;
+      for (const size_t Index : Needed) {
+        const Texture &One = Textures[Index];
+        checkEitherForm(Graph[Id], One);
+        if (!One.IsMember)
+          Decided.addTwins(
+              One.Id, Textures[Passed.try_emplace(One.Scope + One.Name, Index)
+                                   .first->second]
+                          .Id);
+      }
+    }
     checkOneDefinition(Sources, Graph, Textures, Needs, Decided);
 
     // A texture that drops out changes the others' parameter lists.
-    do {
+    std::optional<std::vector<NodeEdit>> Edits;
+    while (!Edits) {
       HasChanged = false;
-      Needs = Graph.needs(indicesOf([&](const Texture &One) {
-        return !Decided.whySlot(One.Id) && !Decided.whyBlocked(One.Id);
-      }));
+      findNeeds([&](const Texture &One) { return isCandidate(One); });
       for (const auto &[Id, Needed] : Needs)
         check(Graph[Id], Needed);
-      checkSharedText();
-    } while (HasChanged);
+      if (!HasChanged)
+        Edits = signatureEdits(Sources, Graph, Textures, Needs, Decided);
+    }
 
     for (const auto &[Id, Needed] : Needs)
       for (const size_t Index : Needed)
         Decided.add(Link{Id, Textures[Index].Id});
-    return std::move(Needs);
+    return std::move(*Edits);
   }
 
 private:
-  llvm::StringMap<size_t>
-  indicesOf(llvm::function_ref<bool(const Texture &)> Wanted) {
+  bool isCandidate(const Texture &One) {
+    return !Decided.whySlot(One.Id) && !Decided.whyBlocked(One.Id);
+  }
+
+  /// Branches of an `#if` may declare one name, and so may the sources that
+  /// include one header.
+  void findTwins() {
+    llvm::StringMap<SmallVector<size_t, 1>> ByName;
+    std::map<Place, size_t> BySpelling;
+    for (const auto &[Index, One] : llvm::enumerate(Textures)) {
+      for (const Place &Where : One.Spellings)
+        if (Where.isValid())
+          Decided.addTwins(
+              One.Id,
+              Textures[BySpelling.try_emplace(Where, Index).first->second].Id);
+      auto &Namesakes = ByName[One.Scope + One.Name];
+      for (const size_t Other : Namesakes)
+        if (!One.IsMember && Sources.Whole.shareUnit(
+                                 One.Where.File, Textures[Other].Where.File)) {
+          Alternatives.emplace(Index, Other);
+          Alternatives.emplace(Other, Index);
+          Decided.addTwins(One.Id, Textures[Other].Id);
+          requireType({Index}, {One.Where, "it has several declarations"});
+        }
+      Namesakes.push_back(Index);
+    }
+  }
+
+  void findNeeds(llvm::function_ref<bool(const Texture &)> Wanted) {
     llvm::StringMap<size_t> Indices;
     for (const auto &[Index, One] : llvm::enumerate(Textures))
       if (Wanted(One))
         Indices[One.Id] = Index;
-    return Indices;
+    Needs = Graph.needs(Indices);
+    for (auto &[Id, Needed] : Needs)
+      for (const size_t Index : std::set(Needed))
+        for (const auto &Pair :
+             llvm::make_range(Alternatives.equal_range(Index)))
+          Needed.insert(Pair.second);
   }
 
-  void refuse(size_t Index, const Note &Why) {
-    Decided.add(Restriction{Textures[Index].Id, Limit::SlotOnly, Why});
+  void refuse(const std::set<size_t> &Needed, Restriction Why) {
+    for (const size_t Index : Needed) {
+      Why.Node = Textures[Index].Id;
+      Decided.add(Why);
+    }
     HasChanged = true;
   }
 
   void refuse(const std::set<size_t> &Needed, const Note &Why) {
+    refuse(Needed, Restriction{{}, Limit::SlotOnly, Why});
+  }
+
+  void requireType(const std::set<size_t> &Needed, const Note &Why) {
     for (const size_t Index : Needed)
-      refuse(Index, Why);
+      if (!Textures[Index].IsSurface)
+        Decided.add(Restriction{Textures[Index].Id, Limit::TypedOnly, Why});
   }
 
   void checkEitherForm(const GraphFunction &Node, const Texture &One) {
@@ -76,205 +122,130 @@ private:
                              "', so a loader probably looks both up by name"}});
   }
 
+  /// How many parameters they come to.
+  size_t countOf(const NodeId &Id) const {
+    llvm::StringSet<> Names;
+    if (const auto Found = Needs.find(Id);
+        Found != Needs.end() && Graph[Id].Carrier.empty())
+      for (const size_t Index : Found->second)
+        Names.insert(Textures[Index].Name);
+    return Names.size();
+  }
+
   void check(const GraphFunction &Node, const std::set<size_t> &Needed) {
     if (Sources.Whole.Input.SkipsProofs)
       return;
-    if (const std::optional<Note> Why = findObstacle(Node, Needed.size()))
-      return refuse(Needed, *Why);
-    checkNames(Node.Merged, Needed);
-    for (const UnitCall &One : Node.Calls)
-      if (One.Described->Caller.empty())
-        checkLaunch(One, Node.Merged, Needed);
+    if (Node.Carrier.empty()) {
+      if (const std::optional<Note> Why = findObstacle(Node, Needed))
+        return refuse(Needed, *Why);
+      if (const std::optional<Restriction> Why =
+              Node.IsClass ? Node.Unseen
+                           : findUnseenCaller(Sources, Graph, Node))
+        return refuse(Needed, *Why);
+    }
+    checkNames(Node, Needed);
   }
 
-  std::optional<Note> findObstacle(const GraphFunction &Node, size_t Added) {
+  std::optional<Note> findObstacle(const GraphFunction &Node,
+                                   const std::set<size_t> &Needed) {
     const Function &Changed = Node.Merged;
     const std::string Name = "'" + Changed.Name + "'";
+    const size_t Added = countOf(Changed.Id);
     if (Changed.Obstacle)
       return Changed.Obstacle;
-    for (const Place &List : Changed.ParameterLists)
-      if (!isFree(List))
-        return Note{List, "this declaration of " + Name + " may not be edited"};
-    for (const UnitCall &One : Node.Calls)
-      if (!isFree(One.Described->Arguments))
-        return Note{One.Described->Arguments,
+    for (const List &One : Changed.ParameterLists)
+      if (!isFree(One))
+        return Note{One.Site,
+                    "this declaration of " + Name + " may not be edited"};
+    for (const UnitCall &One : Node.Calls) {
+      const List &Arguments = One.Described->Arguments;
+      if (!isFree(Arguments))
+        return Note{Arguments.Site,
                     "this call of " + Name + " may not be edited"};
+      if (!llvm::all_of(One.Described->ForeignCallees, [&](StringRef Callee) {
+            return Sources.callsNothing(Callee);
+          }))
+        return Note{Arguments.Site,
+                    "an argument of the launch of " + Name + " may bind it"};
+    }
     if (Changed.IsKernel &&
         Changed.ParameterBytes + 8 * Added > MaxParameterBytes)
       return Note{Changed.Where, Name + " has no room for more parameters"};
-
-    for (const Rival &Other : Changed.Rivals) {
-      const auto Found = Needs.find(Other.Id);
-      const size_t AddedToOther =
-          Found == Needs.end() ? 0 : Found->second.size();
-      const bool DidOverlap = aritiesOverlap(Changed, 0, Other, 0);
-      if (DidOverlap ? AddedToOther == 0
-                     : Other.IsClose &&
-                           aritiesOverlap(Changed, Added, Other, AddedToOther))
+    for (const Rival &Other : Changed.Rivals)
+      if (!isApartFrom(Node, Other, Needed))
         return Note{
             Changed.Where,
             Name + (Other.IsClose
                         ? ", which reads it, is overloaded"
                         : ", which reads it, has a namesake in another scope")};
-    }
     if (const Place *Twin = Graph.findTwin(Changed, Added))
       return Note{*Twin, Name + ", which reads it, could get the "
                                 "signature of a namesake"};
-    if (std::optional<Note> Why = findUnseenCaller(Node))
-      return Why;
-    return findHiddenSpelling(Node);
-  }
-
-  bool isFree(const Place &Where) const {
-    return Sources.Whole.isEditable(Where.File) &&
-           !Sources.Whole.findUnit(Where.File, ProjectUnit::Failed);
-  }
-
-  static bool isExported(const GraphFunction &Node) {
-    return Node.Merged.HasExternalLinkage &&
-           (Node.Merged.IsKernel || Node.Merged.RunsOnHost ||
-            Node.IsRelocatable);
-  }
-
-  std::optional<Note> findUnseenCaller(const GraphFunction &Node) const {
-    const Function &Changed = Node.Merged;
-    const std::string Name = "'" + Changed.Name + "'";
-    if (Node.Calls.empty() && !Node.DefiningUnits.count(Changed.Where.File))
-      return Note{Changed.Where, "a header offers " + Name +
-                                     " to callers that are not in sight"};
-    if (!isExported(Node))
-      return std::nullopt;
-    if (const Place *Use = Graph.findForeignUse(Changed))
-      return Note{*Use, "another file uses " + Name + ", which reads it"};
-    // Its callers elsewhere need a definition, which they would have shown.
-    if (!Changed.IsKernel && !Node.IsRelocatable &&
-        (Changed.IsTemplate || Sources.SeesAllCallers))
-      return std::nullopt;
-    if (!Sources.SeesAllCallers || Node.Calls.empty())
-      return Note{
-          Changed.Where,
-          Name +
-              ", which reads it, may be used by a file that is not in sight"};
-    if (const std::optional<Place> Lookup =
-            findKernelLookup(Sources, Changed.Name))
-      return Note{*Lookup, Name + ", which reads it, is looked up by name"};
-    // The linker would not notice a caller with the old parameters.
-    if (Changed.IsExternC)
-      return Note{Changed.Where, Name + ", which reads it, is 'extern \"C\"'"};
     return std::nullopt;
   }
 
-  std::optional<Note> findHiddenSpelling(const GraphFunction &Node) const {
-    const Function &Changed = Node.Merged;
-    const std::string Name = "'" + Changed.Name + "', which reads it";
-    const std::string &Home = Changed.Where.File;
-    if (Sources.Whole.unitsOf(Home).empty())
-      return Note{Changed.Where, Name + ", is outside the project"};
-    if (const Cursor Paste = Sources.Whole.findPasting(Changed.Name, Home))
-      return Note{Place::of(Paste), "a macro may paste the name of " + Name};
-    for (const Cursor Found : Sources.Whole.spellings(Changed.Name)) {
-      const bool IsOnHost = Sources.isOnlyOnHost(Found);
-      if ((IsOnHost || !Sources.wasSeen(Found)) &&
-          (Sources.isNear(Found, Home) ||
-           (isExported(Node) && (IsOnHost || mayReach(Changed, Found)) &&
-            !Found.file().defines(Changed.Name))))
-        return Note{Place::of(Found),
-                    (IsOnHost ? "a host-only file names "
-                              : "code that was not compiled names ") +
-                        Name};
+  /// Whether each call still selects what it did, in any configuration.
+  bool isApartFrom(const GraphFunction &Node, const Rival &Other,
+                   const std::set<size_t> &Needed) {
+    const size_t Added = countOf(Node.Merged.Id),
+                 AddedToOther = countOf(Other.Id);
+    const GraphFunction *Known = Graph.find(Other.Id);
+    if (aritiesOverlap(Node.Merged, 0, Other, 0)) {
+      if ((Node.hasOpenCall() || (Known && Known->hasOpenCall())) &&
+          (AddedToOther == 0 || Needs.at(Other.Id) != Needed))
+        return false;
+      if (Added == AddedToOther)
+        return true;
     }
-    return std::nullopt;
+    if (!Other.IsClose ||
+        !aritiesOverlap(Node.Merged, Added, Other, AddedToOther))
+      return true;
+    // Unlike a bare handle, an object with a type passes for no number.
+    requireType(Needed, {Node.Merged.Where, "its reader is overloaded"});
+    return !Node.Merged.IsKernel && llvm::none_of(Needed, [&](size_t Index) {
+      return Textures[Index].IsSurface;
+    });
   }
 
-  /// A file that shares no header with a function must declare it to use it.
-  static bool mayReach(const Function &Changed, const Cursor Found) {
-    const Cursor Next = Found + 1;
-    if (!Changed.IsKernel)
-      return Next.is(tok::l_paren, tok::less) &&
-             (Changed.RunsOnHost || Found.file().text().contains("__device__"));
-    return Next.is(tok::lessless) ||
-           (Next.is(tok::l_paren) &&
-            (Found - 1).is("void", "__global__", tok::r_paren));
+  bool isFree(const List &One) const {
+    return Sources.Whole.isEditable(One.Mark.File) &&
+           !Sources.Whole.findUnit(One.Mark.File, ProjectUnit::Failed);
   }
 
   /// The new parameter must hide nothing but the texture.
-  void checkNames(const Function &Changed, const std::set<size_t> &Needed) {
-    llvm::StringMap<size_t> ByName;
-    for (const size_t Index : Needed)
-      if (!ByName.try_emplace(Textures[Index].Name, Index).second)
-        refuse(Index, {Changed.Where, "'" + Changed.Name +
-                                          "' reads two textures of its name"});
+  void checkNames(const GraphFunction &Node, const std::set<size_t> &Needed) {
+    const Function &Changed = Node.Merged;
+    llvm::StringMap<std::set<size_t>> ByName;
+    for (const size_t Index : Needed) {
+      const Texture &One = Textures[Index];
+      std::set<size_t> &Namesakes = ByName[One.Name];
+      Namesakes.insert(Index);
+      const Texture &Earlier = Textures[*Namesakes.begin()];
+      if (Earlier.Scope != One.Scope || Earlier.IsSurface != One.IsSurface)
+        return refuse({Index}, Note{Changed.Where,
+                                    "'" + Changed.Name +
+                                        "' reads two textures of its name"});
+    }
 
-    const auto TokenAt = [&](const Place &Where) {
-      return Sources.Whole.Files.tokens(Where.File).at(Where.Offset);
-    };
     const auto Scan = [&](Cursor At, Cursor Last) {
       for (; At <= Last; ++At)
         if (const auto Found = ByName.find(At->Text);
             Found != ByName.end() && !At.isMember() &&
-            !llvm::binary_search(Textures[Found->second].Spellings,
-                                 Place::of(At)))
+            llvm::none_of(Found->second, [&](size_t Index) {
+              return llvm::binary_search(Textures[Index].Spellings,
+                                         Place::of(At));
+            }))
           refuse(Found->second,
-                 {Place::of(At),
-                  "its name has another meaning in '" + Changed.Name + "'"});
+                 Note{Place::of(At), "its name has another meaning in '" +
+                                         Changed.Name + "'"});
     };
-    for (const Place &List : Changed.ParameterLists)
-      Scan(TokenAt(List), TokenAt(List).skipBrackets());
+    for (const List &One : Changed.ParameterLists)
+      Scan(Sources.tokenAt(One.Mark), Sources.tokenAt(One.Mark).skipBrackets());
     for (const auto &[First, Last] : Changed.Definitions) {
       if (Sources.Whole.unitsOf(First.File).empty() || First.File != Last.File)
-        return refuse(Needed,
-                      {First, "'" + Changed.Name + "' spans several files"});
-      Scan(TokenAt(First), TokenAt(Last));
-    }
-  }
-
-  void checkLaunch(const UnitCall &Launch, const Function &Kernel,
-                   const std::set<size_t> &Needed) {
-    const llvm::StringMap<size_t> &Declared = Ordinals[Launch.Unit];
-    const auto Holds = [&](const std::string &Condition) {
-      return llvm::is_contained(Launch.Described->Conditions, Condition);
-    };
-    for (const size_t Index : Needed) {
-      const auto Found = Declared.find(Textures[Index].Id);
-      if (Found == Declared.end() ||
-          Found->second >= Launch.Described->VisibleTextures)
-        refuse(Index,
-               {Launch.Described->Arguments,
-                "'" + Kernel.Name + "' is launched before it is declared"});
-      else if (!llvm::all_of(
-                   Launch.Unit->Parts.Textures[Found->second].Conditions,
-                   Holds))
-        refuse(Index, {Launch.Described->Arguments,
-                       "'" + Kernel.Name +
-                           "' is also launched in configurations that do not "
-                           "declare it"});
-    }
-  }
-
-  /// A list in a template or a header may serve several functions, and must
-  /// gain the same textures for each.
-  void checkSharedText() {
-    static const std::set<size_t> None;
-    std::map<Place, const std::set<size_t> *> Lists;
-    const auto Add = [&](const Place &Where, const NodeId &Id) {
-      const auto Found = Needs.find(Id);
-      const std::set<size_t> &Needed =
-          Found == Needs.end() ? None : Found->second;
-      const std::set<size_t> &Earlier =
-          *Lists.try_emplace(Where, &Needed).first->second;
-      if (&Earlier == &Needed || Earlier == Needed)
-        return;
-      const Note Why{Where,
-                     "this text also serves a function that does not read it"};
-      refuse(Needed, Why);
-      refuse(Earlier, Why);
-    };
-    for (const UnitFacts &Facts : Sources.Units) {
-      for (const Call &Invocation : Facts.Calls)
-        Add(Invocation.Arguments, Invocation.Callee);
-      for (const Function &Declared : Facts.Functions)
-        for (const Place &List : Declared.ParameterLists)
-          Add(List, Declared.Id);
+        return refuse(
+            Needed, Note{First, "'" + Changed.Name + "' spans several files"});
+      Scan(Sources.tokenAt(First), Sources.tokenAt(Last));
     }
   }
 
@@ -282,15 +253,17 @@ private:
   const CallGraph &Graph;
   ArrayRef<Texture> Textures;
   Verdicts &Decided;
-  std::map<const UnitFacts *, llvm::StringMap<size_t>> Ordinals;
+  std::multimap<size_t, size_t> Alternatives;
   TextureNeeds Needs;
   bool HasChanged = false;
 };
 
 } // namespace
 
-TextureNeeds proveParameterForm(ProjectFacts &Sources, const CallGraph &Graph,
-                                ArrayRef<Texture> Textures, Verdicts &Decided) {
+std::vector<NodeEdit> proveParameterForm(ProjectFacts &Sources,
+                                         const CallGraph &Graph,
+                                         ArrayRef<Texture> Textures,
+                                         Verdicts &Decided) {
   return Prover(Sources, Graph, Textures, Decided).run();
 }
 

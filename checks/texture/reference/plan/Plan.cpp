@@ -68,12 +68,13 @@ public:
 
   std::vector<Finding> run() {
     addHiddenCode(Sources, Parts);
-    addInlinePtx(Sources, Parts);
-    const CallGraph Graph(Sources);
+    const auto InPtx = addInlinePtx(Sources, Parts);
+    CallGraph Graph(Sources);
     for (const ModuleGroup &Group :
          findModules(Sources, Graph, CheckName, Parts))
       llvm::append_range(Findings,
                          planNamedForm(Sources, Group, CheckName, Parts));
+    addUnparsedUses(Sources, Graph, Parts, InPtx);
     addHazards(Sources, Parts);
     linkHandlers(Sources, Parts);
     if (Whole.Input.SkipsProofs)
@@ -88,10 +89,9 @@ public:
 
     checkParameterEdits();
 
-    const TextureNeeds Needs =
-        proveParameterForm(Sources, Graph, Parts.Textures, Decided);
     llvm::append_range(
-        Parts.Edits, signatureEdits(Whole.Files, Graph, Parts.Textures, Needs));
+        Parts.Edits,
+        proveParameterForm(Sources, Graph, Parts.Textures, Decided));
     chooseEdits();
     spareConstantMemory();
 
@@ -139,7 +139,7 @@ private:
   void checkParameterEdits() {
     std::map<std::pair<Place, Rank>, const NodeEdit *> First;
     for (const NodeEdit &One : Parts.Edits) {
-      if (One.Condition != When::Parameter || One.Length != 0)
+      if (One.Condition != When::BareParameter || One.Length != 0)
         continue;
       const NodeEdit &Other =
           *First.try_emplace({One.Where, One.Order}, &One).first->second;
@@ -147,7 +147,7 @@ private:
         for (const NodeId &Node : {One.Node, Other.Node})
           Decided.add(
               Restriction{Node,
-                          Limit::SlotOnly,
+                          Limit::TypedOnly,
                           {One.Where, "its texel type differs between files"}});
     }
   }
@@ -159,13 +159,17 @@ private:
     for (const NodeId &Node : Parts.Untyped)
       Announced.insert(Decided.groupOf(Node));
     llvm::erase_if(Edits, [&](const NodeEdit &One) {
+      if (One.Condition == When::Always)
+        return false;
       if (!Decided.whySlot(One.Node))
-        return One.Condition != When::Always &&
-               One.Condition != When::Parameter;
-      return One.Condition == When::Parameter ||
-             One.Condition == (Announced.count(Decided.groupOf(One.Node))
-                                   ? When::QuietSlot
-                                   : When::AnnouncedSlot);
+        return One.Condition != When::Parameter &&
+               One.Condition != (Decided.isTyped(One.Node)
+                                     ? When::TypedParameter
+                                     : When::BareParameter);
+      return One.Condition != When::Slot &&
+             One.Condition != (Announced.count(Decided.groupOf(One.Node))
+                                   ? When::AnnouncedSlot
+                                   : When::QuietSlot);
     });
     llvm::sort(Edits, [](const NodeEdit &A, const NodeEdit &B) {
       return precedes(A, B) || (!precedes(B, A) && A.Node < B.Node);
@@ -301,6 +305,7 @@ private:
                                  Cause->Why.Message});
     Found.Repair = fixOf(Node);
     Found.HasFallenBack = Cause;
+    Found.Unread = std::exchange(Unread[Decided.groupOf(Node)], {});
     Found.Concerns = {Where};
     if (Declared)
       llvm::append_range(Found.Concerns, Declared->Spellings);
@@ -313,6 +318,7 @@ private:
   void report() {
     for (const Texture &One : Parts.Textures)
       Names[One.Id] = One.Name;
+    Unread = Decided.unreadByGroup();
     std::set<StringRef> Reported;
     for (const Texture &One : Parts.Textures) {
       if (Whole.isEditable(One.Where.File))
@@ -373,6 +379,7 @@ private:
   llvm::StringMap<StringRef> Names;
   /// By each group's leader.
   llvm::DenseMap<StringRef, std::shared_ptr<Fix>> Fixes;
+  llvm::DenseMap<StringRef, std::vector<Place>> Unread;
   std::vector<Finding> Findings;
 };
 

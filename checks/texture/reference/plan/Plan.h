@@ -42,8 +42,15 @@ std::vector<Finding> makePlan(ProjectFacts &Sources, StringRef CheckName);
 /// macros, from their tokens alone. Their textures become slots.
 void addHiddenCode(ProjectFacts &Sources, Rewrite &Parts);
 
-/// Adds the edits of each `asm` whose text names a texture.
-void addInlinePtx(ProjectFacts &Sources, Rewrite &Parts);
+/// Adds the edits of each `asm` whose text names a texture, and returns where
+/// each is named.
+std::vector<std::pair<NodeId, Cursor>> addInlinePtx(ProjectFacts &Sources,
+                                                    Rewrite &Parts);
+
+/// Adds the reads and calls that some configuration may have and no parse has
+/// shown, by the functions in which their tokens stand.
+void addUnparsedUses(ProjectFacts &Sources, CallGraph &Graph, Rewrite &Parts,
+                     ArrayRef<std::pair<NodeId, Cursor>> InPtx);
 
 /// Adds the links and restrictions that no single unit shows: linkage, uses in
 /// code that was not compiled, lookups by name, and files that did not parse.
@@ -51,7 +58,8 @@ void addHazards(ProjectFacts &Sources, Rewrite &Parts);
 /// Whether a file that was not parsed may mean this texture, or define it.
 bool isSharedWithUnreadFile(ProjectFacts &Sources, const Texture &One);
 /// A string that may be passed to the driver's lookup of a kernel.
-std::optional<Place> findKernelLookup(ProjectFacts &Sources, StringRef Kernel);
+std::optional<Place> findKernelLookup(ProjectFacts &Sources,
+                                      const Function &Kernel);
 
 /// Turns handovers into links, blocks what leads to code that may not be
 /// edited, and keeps an old copy of each helper that such code calls.
@@ -64,14 +72,24 @@ void checkOneDefinition(ProjectFacts &Sources, const CallGraph &Graph,
                         Verdicts &Decided);
 
 /// Restricts each texture for which the parameter form cannot be proved right,
-/// and returns what the others need.
-TextureNeeds proveParameterForm(ProjectFacts &Sources, const CallGraph &Graph,
-                                ArrayRef<Texture> Textures, Verdicts &Decided);
+/// and returns the edits that pass the others.
+std::vector<NodeEdit> proveParameterForm(ProjectFacts &Sources,
+                                         const CallGraph &Graph,
+                                         ArrayRef<Texture> Textures,
+                                         Verdicts &Decided);
+/// Why a function's signature must stay, if a caller may be out of sight. The
+/// restriction has no node.
+std::optional<Restriction> findUnseenCaller(ProjectFacts &Sources,
+                                            const CallGraph &Graph,
+                                            const GraphFunction &Node);
 
 /// Puts each function's textures in front of its parameters, and of the
-/// arguments of every call and launch.
-std::vector<NodeEdit> signatureEdits(FileStore &Files, const CallGraph &Graph,
-                                     ArrayRef<Texture> Textures,
-                                     const TextureNeeds &Needs);
+/// arguments of every call and launch. If that fails for a texture, it is
+/// restricted and there is no result.
+std::optional<std::vector<NodeEdit>> signatureEdits(ProjectFacts &Sources,
+                                                    const CallGraph &Graph,
+                                                    ArrayRef<Texture> Textures,
+                                                    const TextureNeeds &Needs,
+                                                    Verdicts &Decided);
 
 } // namespace clang::tidy::cuda::texture

@@ -34,6 +34,76 @@ void ProjectFacts::linkIndirectly(const NodeId &Node, Cursor At,
       Parts.Links.push_back({Node, One.Node});
 }
 
+PremiseReader &ProjectFacts::premisesIn(ProjectUnit &Reader) {
+  return PremiseReaders
+      .try_emplace(&Reader, Whole.textOf(Reader),
+                   Whole.Files.tokens(Reader.MainFile))
+      .first->second;
+}
+
+std::vector<Cursor> ProjectFacts::usesReaching(Cursor Inner) {
+  const Directive &Own = *Inner->InDirective;
+  const auto [Entry, IsNew] = MacroUses.try_emplace(&Own);
+  if (!IsNew)
+    return Entry->second;
+  const std::string &Home = Inner.file().path();
+  const auto MayMeet = [&](Cursor Use) {
+    bool SharesUnit = false;
+    for (ProjectUnit *Reader : Whole.unitsOf(Use.file().path()))
+      if (llvm::is_contained(Whole.unitsOf(Home), Reader)) {
+        SharesUnit = true;
+        PremiseReader &Logic = premisesIn(*Reader);
+        if (Use->InDirective ? !contradict(Logic.of(Inner), Logic.of(Use))
+                             : Logic.mayBeInEffect(Own, Use))
+          return true;
+      }
+    return !SharesUnit && isNear(Use, Home);
+  };
+  llvm::SetVector<StringRef> Names;
+  Names.insert(Own.subject()->Text);
+  for (size_t I = 0; I < Names.size(); ++I) {
+    std::vector<Cursor> Uses = Whole.spellings(Names[I]);
+    llvm::append_range(Uses, Whole.pastings(Names[I], Home));
+    for (const Cursor Use : Uses) {
+      if (!Use.isCode() || !MayMeet(Use))
+        continue;
+      if (Use->InDirective)
+        Names.insert(Use->InDirective->subject()->Text);
+      else
+        Entry->second.push_back(Use);
+    }
+  }
+  return Entry->second;
+}
+
+std::vector<Cursor> ProjectFacts::unexpandedUses(Cursor Inner) {
+  std::vector<Cursor> Uses = usesReaching(Inner);
+  llvm::erase_if(Uses, [&](Cursor Use) {
+    return Expansions.count(
+        {Place::of(Inner->InDirective->Hash), Place::of(Use)});
+  });
+  return Uses;
+}
+
+bool ProjectFacts::callsNothing(StringRef Function) {
+  bool IsDefined = false;
+  for (const Cursor Name : Whole.spellings(Function)) {
+    Cursor Body = (Name + 1).closing() + 1;
+    while (Body.is("const", "override", "final", "noexcept"))
+      ++Body;
+    if (!(Name + 1).is(tok::l_paren) || !Body.is(tok::l_brace))
+      continue;
+    IsDefined = true;
+    if (!Body.closing() || !(Body + 1).is("return") ||
+        std::any_of(Body, Body.closing(), [](const RawToken &Token) {
+          return Token.InDirective || Token.Kind == tok::l_paren ||
+                 Token.Kind == tok::equal;
+        }))
+      return false;
+  }
+  return IsDefined && SeesAllCallers;
+}
+
 bool ProjectFacts::isReadBy(ArrayRef<const UnitFacts *> Some, StringRef File) {
   return llvm::any_of(Whole.unitsOf(File), [&](const ProjectUnit *Reader) {
     return llvm::any_of(Some, [&](const UnitFacts *Facts) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "checks/base/check/Check.h"
+#include "checks/base/source/Premises.h"
 #include "checks/texture/reference/Facts.h"
 
 namespace clang::tidy::cuda::texture {
@@ -27,13 +28,16 @@ class ProjectFacts {
 public:
   ProjectFacts(std::vector<UnitFacts> All, Project &Whole, bool SeesAllCallers)
       : Units(std::move(All)), Whole(Whole), SeesAllCallers(SeesAllCallers) {
-    for (const UnitFacts &Facts : Units)
+    for (const UnitFacts &Facts : Units) {
+      for (const Expansion &One : Facts.Expansions)
+        Expansions.emplace(One.Definition, One.Use);
       for (const SeenNames &File : Facts.Files) {
         Seen[File.Path].insert(File.Offsets.begin(), File.Offsets.end());
         HostFunctions[File.Path].insert_range(File.HostFunctions);
         if (Facts.HasOwnTemplates)
           WithOwnTemplates.insert(File.Path);
       }
+    }
   }
 
   const std::vector<UnitFacts> Units;
@@ -78,6 +82,19 @@ public:
     return Found;
   }
 
+  Cursor tokenAt(const Place &Where) {
+    return Whole.Files.tokens(Where.File).at(Where.Offset);
+  }
+  PremiseReader &premisesIn(ProjectUnit &Reader);
+
+  /// The uses of macros, outside all macros, through which some configuration
+  /// may compile `Inner`. That is a token of a macro's body.
+  std::vector<Cursor> usesReaching(Cursor Inner);
+  /// Those of them that no parse has followed there.
+  std::vector<Cursor> unexpandedUses(Cursor Inner);
+  /// Whether every function of this name does nothing but compute a value.
+  bool callsNothing(StringRef Function);
+
   /// Links `Node` to all that the units which read `At` do to unnamed textures.
   /// In a file that may not be edited, only that file's handlers count.
   void linkIndirectly(const NodeId &Node, Cursor At, Rewrite &Parts);
@@ -102,6 +119,9 @@ public:
 private:
   llvm::StringMap<llvm::DenseSet<unsigned>> Seen, HostFunctions;
   llvm::StringSet<> WithOwnTemplates;
+  std::set<std::pair<Place, Place>> Expansions;
+  std::map<const ProjectUnit *, PremiseReader> PremiseReaders;
+  std::map<const Directive *, std::vector<Cursor>> MacroUses;
   llvm::StringMap<std::vector<Cursor>> Hidden;
   std::optional<std::set<std::string>> NamedModules;
   std::optional<std::vector<StringRef>> LookingScripts;

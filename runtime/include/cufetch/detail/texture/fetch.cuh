@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Overloads of CUDA's fetch and surface functions that take a slot.
+// Overloads of CUDA's fetch and surface functions that take a slot, or an
+// object with a type.
 #pragma once
 
 #include "surface_types.cuh"
@@ -66,6 +67,14 @@ CUFETCH_END_DETAIL
            CUFETCH_LIST parameters) {                                          \
     return name<typename cufetch::detail::Fetched<Texel, Mode>::One>(          \
         slot.cell_.deviceHandle, CUFETCH_LIST arguments);                      \
+  }                                                                            \
+  template <class Texel, cudaTextureReadMode Mode>                             \
+  __device__ __forceinline__                                                   \
+      typename cufetch::detail::Fetched<Texel, Mode>::One                      \
+      name(cufetch::TextureObject<Texel, cudaTextureType##shape, Mode> typed,  \
+           CUFETCH_LIST parameters) {                                          \
+    return name<typename cufetch::detail::Fetched<Texel, Mode>::One>(          \
+        typed.object(), CUFETCH_LIST arguments);                               \
   }
 
 // NOLINTEND(bugprone-macro-parentheses)
@@ -95,6 +104,14 @@ tex2Dgather(const cufetch::Texture<Texel, cudaTextureType2D, Mode> &slot,
             float x, float y, int channel = 0) {
   return tex2Dgather<cufetch::detail::Gathered<Texel, Mode>>(
       slot.cell_.deviceHandle, x, y, channel);
+}
+
+template <class Texel, cudaTextureReadMode Mode>
+__device__ __forceinline__ cufetch::detail::Gathered<Texel, Mode>
+tex2Dgather(cufetch::TextureObject<Texel, cudaTextureType2D, Mode> typed,
+            float x, float y, int channel = 0) {
+  return tex2Dgather<cufetch::detail::Gathered<Texel, Mode>>(typed.object(), x,
+                                                             y, channel);
 }
 
 #define CUFETCH_ACCESSES(shape, parameters, arguments)                         \

@@ -68,6 +68,22 @@ CUFETCH_END_DETAIL
 
 namespace cufetch {
 
+/// An object that has its texture's type, so that fetches need not spell it.
+template <class Texel, int Shape = cudaTextureType1D,
+          cudaTextureReadMode Mode = cudaReadModeElementType>
+struct TextureObject : CufetchGlobalScope {
+  TextureObject() = default;
+  CUFETCH_LOCAL __host__ __device__ TextureObject(unsigned long long handle)
+      : handle_(handle) {}
+
+  CUFETCH_LOCAL __host__ __device__ unsigned long long object() const {
+    return handle_;
+  }
+
+private:
+  unsigned long long handle_;
+};
+
 /// A texture that lives on the host, with static storage. Kernels take
 /// `object()` as a parameter.
 template <class Texel, int Shape = cudaTextureType1D,
@@ -75,6 +91,8 @@ template <class Texel, int Shape = cudaTextureType1D,
 struct Texture
     : detail::TypedReference<Texture<Texel, Shape, Mode>, TextureReference,
                              detail::Typed<Texel, Shape, Mode, false>> {
+  typedef TextureObject<Texel, Shape, Mode> Object;
+
   CUFETCH_LOCAL Texture(int isNormalized = 0,
                         cudaTextureFilterMode filter = cudaFilterModePoint,
                         cudaTextureAddressMode address = cudaAddressModeClamp)

@@ -1,4 +1,4 @@
-#include "tool/fix/Variants.h"
+#include "tool/engine/Variants.h"
 #include "checks/base/cuda/Guards.h"
 
 namespace clang::tidy::cuda::tool {
@@ -143,8 +143,9 @@ std::string Variant::describe() const {
   return llvm::join(Flags, " ");
 }
 
-void Variant::applyTo(Parse &Task, const Revision &Edited,
-                      FileStore &Files) const {
+void Variant::applyTo(
+    Parse &Task, FileStore &Files,
+    llvm::function_ref<unsigned(const Place &)> OffsetNow) const {
   // Code may use the value too.
   for (const auto &[Name, Value] : Pins)
     if (Value && Name.front() != '_' && !toolchainValues(Name))
@@ -154,16 +155,16 @@ void Variant::applyTo(Parse &Task, const Revision &Edited,
   std::map<std::string, std::string> Rewritten;
   for (const auto &[Where, Holds] : Outcomes) {
     const auto [Entry, IsNew] = Rewritten.try_emplace(Where.File);
-    if (const auto New = Edited.texts().find(Where.File); IsNew)
-      Entry->second = New == Edited.texts().end() ? Files.text(Where.File).str()
-                                                  : *New->second;
+    if (const auto New = Task.Replaced.find(Where.File); IsNew)
+      Entry->second = New == Task.Replaced.end() ? Files.text(Where.File).str()
+                                                 : *New->second;
     // The line keeps its length, so all places stay.
     const Directive &Line =
         *Files.tokens(Where.File).at(Where.Offset)->InDirective;
     std::string Text = Line.Name.starts_with("if") ? "#if " : "#elif ";
     Text += Holds ? '1' : '0';
     Text.resize((Line.End - 1)->end() - Where.Offset, ' ');
-    Entry->second.replace(Edited.forward(Where).Offset, Text.size(), Text);
+    Entry->second.replace(OffsetNow(Where), Text.size(), Text);
   }
   for (auto &[Path, Text] : Rewritten)
     Task.Replaced[Path] = std::make_shared<const std::string>(std::move(Text));
@@ -192,12 +193,15 @@ std::vector<Variant> VariantFinder::next(const Variant &From,
   for (const FileMeanings &File : Parsed.Files)
     for (const Chain &Lines : chainsOf(Files.tokens(File.Path), File)) {
       if ((Lines.size() == 2 && suppliesDefault(*Lines.front())) ||
-          !Edits.matters(Lines.front()->End, Lines.back()->Hash))
+          !Matters(Lines.front()->End, Lines.back()->Hash))
         continue;
       for (size_t Count = 1; Count <= Lines.size(); ++Count) {
         const ArrayRef<const Directive *> Way =
             ArrayRef(Lines).take_front(Count);
-        if (!Taken.insert(Place::of(Way.back()->Hash)).second)
+        if ((Sides == OwnSide &&
+             (Count == Lines.size() ||
+              !Matters(Way.back()->End, Lines[Count]->Hash))) ||
+            !Taken.insert(Place::of(Way.back()->Hash)).second)
           continue;
         std::optional<Pins> Pinned = Logic.solve(Way, From.Pins);
         if (!Pinned)

@@ -3,7 +3,9 @@
 
 #pragma once
 
-#include "tool/fix/Relevance.h"
+#include "tool/engine/Meanings.h"
+#include "tool/engine/Parse.h"
+#include <set>
 
 namespace clang::tidy::cuda::tool {
 
@@ -17,17 +19,22 @@ struct Variant {
   bool isForOldToolkit() const;
   /// Such as "-DFAST=1 -UDEBUG".
   std::string describe() const;
-  /// Makes `Task` read the variant of the text as `Edited`. `Files` has the
-  /// old text.
-  void applyTo(Parse &Task, const Revision &Edited, FileStore &Files) const;
+  /// Makes `Task` read the variant of its text. `Files` has the old text, from
+  /// whose places `OffsetNow` leads to the task's.
+  void applyTo(Parse &Task, FileStore &Files,
+               llvm::function_ref<unsigned(const Place &)> OffsetNow) const;
 };
 
-/// Finds the variants of one source that reach each side of the `#if`s on which
-/// an edit may bear.
+/// Finds the variants of one source that reach the code which matters.
 class VariantFinder {
 public:
-  VariantFinder(FileStore &Files, const Relevance &Edits)
-      : Files(Files), Edits(Edits) {}
+  /// Whether the tokens from the first up to the second do.
+  using Test = std::function<bool(Cursor, Cursor)>;
+  /// Which sides of an `#if` that holds such code are wanted.
+  enum Reach { OwnSide, AllSides };
+
+  VariantFinder(FileStore &Files, Test Matters, Reach Sides)
+      : Files(Files), Matters(std::move(Matters)), Sides(Sides) {}
 
   /// Call it for each parse of the source, before `next` for any of them.
   void note(const Meanings &Parsed);
@@ -38,7 +45,8 @@ public:
 
 private:
   FileStore &Files;
-  const Relevance &Edits;
+  Test Matters;
+  Reach Sides;
   /// The `#` that opens each branch that is dealt with; or the `#endif`, for
   /// the side on which no branch is taken.
   std::set<Place> Taken;

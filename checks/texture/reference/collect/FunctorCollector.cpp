@@ -1,0 +1,199 @@
+#include "checks/texture/reference/collect/FunctorCollector.h"
+
+namespace clang::tidy::cuda::texture {
+namespace {
+
+const CXXRecordDecl *classBehind(QualType Type) {
+  if (Type.isNull() || Type->isDependentType())
+    return nullptr;
+  while (!Type->getPointeeType().isNull() || Type->isArrayType())
+    Type = Type->isArrayType() ? Type->getAsArrayTypeUnsafe()->getElementType()
+                               : Type->getPointeeType();
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return Class ? Class->getDefinition() : nullptr;
+}
+
+const CXXRecordDecl *asWritten(const CXXRecordDecl &Class) {
+  const CXXRecordDecl *Pattern = Class.getTemplateInstantiationPattern();
+  return Pattern ? Pattern : &Class;
+}
+
+/// The functions that read a texture, or call one that does.
+llvm::StringSet<> findReaders(const UnitFacts &Facts) {
+  llvm::StringSet<> Readers;
+  for (const Function &One : Facts.Functions)
+    if (!One.Reads.empty())
+      Readers.insert(One.Id);
+  for (bool HasGrown = !Readers.empty(); std::exchange(HasGrown, false);)
+    for (const Call &One : Facts.Calls)
+      HasGrown |=
+          Readers.contains(One.Callee) && Readers.insert(One.Caller).second;
+  return Readers;
+}
+
+/// A member's initializer runs in each constructor but those that copy.
+bool allowsInitializers(const CXXRecordDecl &Class) {
+  return !Class.isLambda() && !Class.isUnion() &&
+         llvm::none_of(Class.decls(), [](const Decl *Member) {
+           const auto *Constructor =
+               dyn_cast_or_null<CXXConstructorDecl>(Member->getAsFunction());
+           return Constructor && !Constructor->isImplicit() &&
+                  (Constructor->isConstexpr() ||
+                   (Constructor->isCopyOrMoveConstructor()
+                        ? !Constructor->isDefaulted()
+                        : Constructor->hasAttr<CUDADeviceAttr>()));
+         });
+}
+
+} // namespace
+
+FunctorCollector::FunctorCollector(Recorder &Out, CallCollector &Calls,
+                                   BindFinder &Binds, Search &Walk)
+    : Out(Out), Calls(Calls), Binds(Binds), Around(Walk.Around) {
+  Walk.on<CXXConstructExpr>(
+      [this](const CXXConstructExpr &Made) { addConstruction(Made); });
+  Walk.on<InitListExpr>(
+      [this](const InitListExpr &Made) { addConstruction(Made); });
+  Walk.on<CXXNewExpr>(
+      [this](const CXXNewExpr &New) { addEscape(New.getAllocatedType()); });
+  Walk.on<VarDecl>([this](const VarDecl &Variable) {
+    if (Variable.hasGlobalStorage())
+      Escapes.insert(Variable.getType().getTypePtr());
+  });
+  Walk.on<Expr>([this](const Expr &Any) {
+    if (operatorOf(&Any) == OO_Equal)
+      addEscape(Any.getType());
+  });
+  Walk.on<CastExpr>([this](const CastExpr &Cast) {
+    if (!llvm::is_contained(
+            {CK_BitCast, CK_LValueBitCast, CK_PointerToIntegral},
+            Cast.getCastKind()) ||
+        !isProjectCode(Cast.getBeginLoc(), this->Out.SM))
+      return;
+    // Raw memory may become an object that no constructor has seen.
+    addEscape(Cast.getSubExpr()->getType());
+    addEscape(Cast.getType());
+  });
+}
+
+/// A library's device code keeps nothing from one launch to the next.
+void FunctorCollector::addEscape(QualType Type) {
+  if (classBehind(Type) &&
+      (!Around.isOnDevice() ||
+       isProjectCode(Around.Declarations.back()->getLocation(), Out.SM)))
+    Escapes.insert(Type.getTypePtr());
+}
+
+void FunctorCollector::addConstruction(const Expr &Made) {
+  const auto *Call = dyn_cast<CXXConstructExpr>(&Made);
+  if (!classBehind(Made.getType()) ||
+      (Call && Call->getConstructor()->isCopyOrMoveConstructor()))
+    return;
+  Construction Added{&Made,   Around.function(),   nullptr,
+                     nullptr, Around.isOnDevice(), false};
+  for (const Stmt *Outer : llvm::reverse(Around.Statements)) {
+    Added.Block = dyn_cast_or_null<CompoundStmt>(Outer);
+    if (Added.Block)
+      break;
+    Added.Statement = Outer ? Outer : Added.Statement;
+  }
+  Added.IsMemberInitializer =
+      !Added.Block &&
+      isa<CXXConstructorDecl, FieldDecl>(Around.Declarations.back());
+  Constructions.push_back(Added);
+}
+
+bool FunctorCollector::holds(QualType Type) {
+  const CXXRecordDecl *Class = classBehind(Type);
+  if (!Class)
+    return false;
+  if (const auto [Entry, IsNew] = Holders.try_emplace(Class); !IsNew)
+    return Entry->second;
+  const auto Holds = [&](const auto &Part) { return holds(Part.getType()); };
+  const bool Found =
+      asWritten(*Class) == Current || llvm::any_of(Class->bases(), Holds) ||
+      llvm::any_of(llvm::make_pointee_range(Class->fields()), Holds);
+  return Holders[Class] = Found;
+}
+
+/// Nothing binds from the construction to the block's last use of such a value.
+bool FunctorCollector::isUsedUp(const Construction &One, Functor &Described) {
+  if (!One.Block || !One.Function || holds(One.Function->getReturnType()))
+    return false;
+  const auto *const First = llvm::find(One.Block->body(), One.Statement);
+  const auto *End = One.Block->body_end();
+  if (First == End)
+    return false;
+  const auto Mentions = [&](const Stmt &Part) {
+    return isa<Expr>(Part) && holds(cast<Expr>(Part).getType());
+  };
+  while (End != First + 1 &&
+         (!isa<DeclStmt>(*First) || !anyStatement(End[-1], Mentions)))
+    --End;
+  // Another configuration may use the variable further down.
+  const SourceRange Rest((*First)->getBeginLoc(), isa<DeclStmt>(*First)
+                                                      ? One.Block->getEndLoc()
+                                                      : (*First)->getEndLoc());
+  return !Out.Code.mayRunOtherCode(Rest) &&
+         std::none_of(First, End, [&](const Stmt *Part) {
+           return Binds.mayBind(Part, Described.ForeignCallees) ||
+                  anyStatement(Part, llvm::IsaPred<LabelStmt>);
+         });
+}
+
+Functor FunctorCollector::describe(const CXXRecordDecl &Class) {
+  Current = &Class;
+  Holders.clear();
+  const SourceLocation End = Class.getBraceRange().getEnd();
+  Functor Described;
+  Described.Name = Class.getName();
+  Described.Scope = namespacePath(Class.getDeclContext());
+  Described.Where = Out.Places.reported(Class.getLocation());
+  Described.Id = Class.getQualifiedNameAsString() + "@" + Described.Where.key();
+  Described.Members = {Out.Places.spelled(End), Out.Places.reported(End),
+                       End.isMacroID()};
+  Out.followMacro(Described.Members.Mark);
+  Described.CanCarry = allowsInitializers(Class) &&
+                       llvm::none_of(Escapes, [&](const Type *Escaped) {
+                         return holds(QualType(Escaped, 0));
+                       });
+  for (const Construction &One : Constructions) {
+    if (!Described.CanCarry || !holds(One.Made->getType()))
+      continue;
+    const bool IsOwn = asWritten(*classBehind(One.Made->getType())) == Current;
+    const bool Wraps =
+        !IsOwn && llvm::any_of(One.Made->children(), [&](const Stmt *Part) {
+          return Part && holds(cast<Expr>(Part)->getType());
+        });
+    if (Wraps)
+      continue;
+    Described.IsBuilt = true;
+    // In C++11, a member's initializer makes a class no aggregate.
+    const auto *Braces = dyn_cast<InitListExpr>(One.Made);
+    Described.CanCarry = !One.IsOnDevice &&
+                         !(IsOwn && Braces && Braces->getNumInits() > 0) &&
+                         (One.IsMemberInitializer || isUsedUp(One, Described));
+  }
+  sortAndUnique(Described.ForeignCallees);
+  return Described;
+}
+
+void FunctorCollector::finish() {
+  const llvm::StringSet<> Readers = findReaders(Out.Facts);
+  llvm::MapVector<const CXXRecordDecl *, std::vector<NodeId>> Methods;
+  llvm::SetVector<const CXXRecordDecl *> Classes;
+  for (const auto &[Family, Index] : Calls.functions()) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(Family);
+    if (!Method || Method->isStatic() ||
+        isa<CXXConstructorDecl, CXXDestructorDecl>(Method))
+      continue;
+    const NodeId &Id = Out.Facts.Functions[Index].Id;
+    Methods[Method->getParent()].push_back(Id);
+    if (Readers.contains(Id))
+      Classes.insert(Method->getParent());
+  }
+  for (const CXXRecordDecl *Class : Classes)
+    Out.Facts.Functors.emplace_back(describe(*Class)).Methods = Methods[Class];
+}
+
+} // namespace clang::tidy::cuda::texture
