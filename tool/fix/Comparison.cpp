@@ -48,6 +48,13 @@ void Comparison::compareErrors(const Meanings &Before, const Meanings &After) {
       Found.Related.push_back(Edited.backward(Where));
     if (!Found.Related.empty())
       Found.Why.Where = Found.Related.front();
+    Found.MayBeOld =
+        Found.Related.size() == 1 &&
+        StringRef(Error.Message).starts_with("use of undeclared") &&
+        llvm::none_of(Edited.editsOf(Found.Why.Where.File),
+                      [&](const Edit &One) {
+                        return lineOf(One.Where) == lineOf(Found.Why.Where);
+                      });
     if (Found.Related.empty() ? !Placeless.count(Error.Message)
                               : !Lines.count(lineOf(Found.Why.Where)))
       Faults.push_back(std::move(Found));

@@ -13,6 +13,8 @@ struct Fault {
   Note Why;
   /// Others that have a part in it.
   std::vector<Place> Related = {};
+  /// An error that nothing ties to an edit. Others may have hidden it before.
+  bool MayBeOld = false;
 };
 
 class Comparison {

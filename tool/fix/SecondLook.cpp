@@ -214,7 +214,7 @@ private:
       return true;
     const FileMeanings *File =
         In.Origin->Before->Meant->find(One.Why.Where.File);
-    return One.Why.Where.isValid() &&
+    return One.Why.Where.isValid() && !One.MayBeOld &&
            (!File || File->skips(One.Why.Where.Offset));
   }
 

@@ -199,12 +199,14 @@ struct Functor {
   Place Where;
   List Members;
   std::vector<NodeId> Methods;
+  /// The `__device__` of each constructor, which members rule out.
+  std::vector<Place> DeviceMarks;
   /// The unit builds one; and nothing there rules members out.
   bool IsBuilt = false, CanCarry = false;
   /// As those of a `Call`, for the code in which one lives.
   std::vector<std::string> ForeignCallees;
-  CUDA_TIDY_FIELDS(Id, Name, Scope, Where, Members, Methods, IsBuilt, CanCarry,
-                   ForeignCallees)
+  CUDA_TIDY_FIELDS(Id, Name, Scope, Where, Members, Methods, DeviceMarks,
+                   IsBuilt, CanCarry, ForeignCallees)
 };
 
 /// A `#define` was expanded for a macro's use that stands outside all macros.

@@ -31,20 +31,6 @@ llvm::StringSet<> findReaders(const UnitFacts &Facts) {
   return Readers;
 }
 
-/// A member's initializer runs in each constructor but those that copy.
-bool allowsInitializers(const CXXRecordDecl &Class) {
-  return !Class.isLambda() && !Class.isUnion() &&
-         llvm::none_of(Class.decls(), [](const Decl *Member) {
-           const auto *Constructor =
-               dyn_cast_or_null<CXXConstructorDecl>(Member->getAsFunction());
-           return Constructor && !Constructor->isImplicit() &&
-                  (Constructor->isConstexpr() ||
-                   (Constructor->isCopyOrMoveConstructor()
-                        ? !Constructor->isDefaulted()
-                        : Constructor->hasAttr<CUDADeviceAttr>()));
-         });
-}
-
 } // namespace
 
 FunctorCollector::FunctorCollector(Recorder &Out, CallCollector &Calls,
@@ -116,6 +102,32 @@ bool FunctorCollector::holds(QualType Type) {
   return Holders[Class] = Found;
 }
 
+/// A member's initializer runs in each constructor but those that copy, and
+/// only the host can run this one.
+bool FunctorCollector::allowsInitializers(const CXXRecordDecl &Class,
+                                          Functor &Described) {
+  for (const Decl *Member : Class.decls()) {
+    const auto *Constructor =
+        dyn_cast_or_null<CXXConstructorDecl>(Member->getAsFunction());
+    if (!Constructor || Constructor->isImplicit() ||
+        (Constructor->isCopyOrMoveConstructor() && Constructor->isDefaulted()))
+      continue;
+    if (Constructor->isConstexpr() || Constructor->isCopyOrMoveConstructor())
+      return false;
+    for (const FunctionDecl *One : Constructor->redecls()) {
+      const auto *Device = One->getAttr<CUDADeviceAttr>();
+      if (!Device || Device->isImplicit() || Device->isInherited())
+        continue;
+      const Cursor Word =
+          Out.Places.token(Out.Places.reported(Device->getLocation()));
+      if (!Word.is("__device__") || !One->hasAttr<CUDAHostAttr>())
+        return false;
+      Described.DeviceMarks.push_back(Place::of(Word));
+    }
+  }
+  return !Class.isLambda() && !Class.isUnion();
+}
+
 /// Nothing binds from the construction to the block's last use of such a value.
 bool FunctorCollector::isUsedUp(const Construction &One, Functor &Described) {
   if (!One.Block || !One.Function || holds(One.Function->getReturnType()))
@@ -153,7 +165,7 @@ Functor FunctorCollector::describe(const CXXRecordDecl &Class) {
   Described.Members = {Out.Places.spelled(End), Out.Places.reported(End),
                        End.isMacroID()};
   Out.followMacro(Described.Members.Mark);
-  Described.CanCarry = allowsInitializers(Class) &&
+  Described.CanCarry = allowsInitializers(Class, Described) &&
                        llvm::none_of(Escapes, [&](const Type *Escaped) {
                          return holds(QualType(Escaped, 0));
                        });

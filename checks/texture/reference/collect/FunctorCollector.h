@@ -29,6 +29,7 @@ private:
   void addConstruction(const Expr &Made);
   void addEscape(QualType Type);
   Functor describe(const CXXRecordDecl &Class);
+  bool allowsInitializers(const CXXRecordDecl &Class, Functor &Described);
   bool isUsedUp(const Construction &One, Functor &Described);
   /// Whether a value of the type is, contains or points to `Current`.
   bool holds(QualType Type);

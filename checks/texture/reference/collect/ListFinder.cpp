@@ -132,6 +132,12 @@ std::optional<List> findParameterList(const FunctionDecl &Declared,
 
 std::optional<List> findArgumentList(const CallExpr &Invocation,
                                      SourceLocation Name, Recorder &Out) {
+  // Other operators, and conversions, are called without a list.
+  if (const FunctionDecl *Callee = Invocation.getDirectCallee();
+      Callee ? !Callee->getIdentifier() &&
+                   Callee->getOverloadedOperator() != OO_Call
+             : isa<CXXOperatorCallExpr>(Invocation))
+    return std::nullopt;
   // A call operator's first argument is its object.
   const unsigned Skipped = isa<CXXOperatorCallExpr>(Invocation);
   const Expr *First =

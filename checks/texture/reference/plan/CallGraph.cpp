@@ -43,7 +43,7 @@ void CallGraph::addCarriers(ProjectFacts &Sources) {
     const Functor &First = *Views.front();
     const auto &Units = Functions.at(First.Methods.front()).Units;
     const auto CanCarry = [&](const Functor *One) {
-      return One->CanCarry &&
+      return One->CanCarry && One->DeviceMarks == First.DeviceMarks &&
              llvm::all_of(One->ForeignCallees, [&](StringRef Name) {
                return Sources.callsNothing(Name);
              });
@@ -58,7 +58,7 @@ void CallGraph::addCarriers(ProjectFacts &Sources) {
         llvm::any_of(Sources.hiddenSpellings(First.Name), IsUnseenUse))
       continue;
     GraphFunction &Class = Functions[Id];
-    Class.IsClass = true;
+    Class.Class = &First;
     Class.Units = Units;
     Class.Merged.Id = Id;
     Class.Merged.Name = First.Name;
@@ -110,7 +110,7 @@ void CallGraph::addPeers() {
         join(Id, Other.Id, /*IsForReaders=*/!Other.IsClose);
     auto &Namesakes = ByName[Node.Merged.QualifiedName];
     for (const GraphFunction *Other : Namesakes)
-      if (!Node.IsClass && areAlternatives(Node, *Other))
+      if (!Node.Class && areAlternatives(Node, *Other))
         join(Id, Other->Merged.Id, /*IsForReaders=*/false);
     Namesakes.push_back(&Node);
   }
@@ -121,7 +121,7 @@ SmallVector<GraphFunction *, 1> CallGraph::functionsAround(const Place &Where) {
   unsigned End = ~0U;
   for (GraphFunction &Node : all())
     for (const auto &[First, Last] : Node.Merged.Definitions) {
-      if (Node.IsClass || First.File != Last.File || !(First < Where) ||
+      if (Node.Class || First.File != Last.File || !(First < Where) ||
           !(Where < Last) || Last.Offset > End)
         continue;
       if (std::exchange(End, Last.Offset) != Last.Offset)

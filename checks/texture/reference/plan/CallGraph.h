@@ -21,7 +21,9 @@ struct GraphFunction {
   /// Those that declare it.
   std::vector<const UnitFacts *> Units;
   std::set<std::string> DefiningUnits;
-  bool IsRelocatable = false, IsClass = false;
+  bool IsRelocatable = false;
+  /// Null for a function.
+  const Functor *Class = nullptr;
   /// For a method: its class, if that carries its textures.
   NodeId Carrier;
   /// They call it through a macro that no parse has expanded there.

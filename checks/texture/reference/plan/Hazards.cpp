@@ -17,6 +17,13 @@ std::vector<Cursor> findCalls(ProjectFacts &Sources,
   return Calls;
 }
 
+/// It then serves that call alone.
+bool isGivenToLookup(Cursor String) {
+  const Cursor Call = String.enclosingParenthesis() - 1;
+  return llvm::is_contained(KernelLookups, Call->Text) &&
+         findLiteral(Call) == String;
+}
+
 /// A string that is `Name`, and that one of `Lookups` may receive: it is their
 /// argument, or one of them takes its name from elsewhere.
 std::optional<Place> findLookup(ProjectFacts &Sources, ArrayRef<Cursor> Lookups,
@@ -24,7 +31,7 @@ std::optional<Place> findLookup(ProjectFacts &Sources, ArrayRef<Cursor> Lookups,
   for (const Cursor Lookup : Lookups) {
     const Cursor Literal = findLiteral(Lookup);
     for (const Cursor String : Sources.Whole.strings(Name))
-      if (!Literal || String == Literal)
+      if (Literal ? String == Literal : !isGivenToLookup(String))
         return Place::of(String);
     if (Literal)
       continue;

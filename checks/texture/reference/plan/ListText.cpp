@@ -82,6 +82,18 @@ Edit prependItems(Cursor Mark, ArrayRef<ListItem> Items) {
           EndsLine ? Text : Text + Break + Margin};
 }
 
+Edit removeWord(Cursor Word) {
+  const StringRef Text = Word.file().text();
+  const unsigned Begin =
+                     startsLine(Word)
+                         ? Word->Offset
+                         : Text.take_front(Word->Offset).rtrim(" \t").size(),
+                 End = startsLine(Word)
+                           ? Text.find_first_not_of(" \t", Word->end())
+                           : Word->end();
+  return {{Word.file().path(), Begin}, End - Begin, ""};
+}
+
 Edit appendMembers(Cursor Brace, ArrayRef<ListItem> Items) {
   const TokenizedFile &File = Brace.file();
   const bool HasConditions = llvm::any_of(

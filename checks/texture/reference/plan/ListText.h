@@ -21,6 +21,8 @@ bool isEmptyList(Cursor Mark);
 /// Puts them first in the list. If that is empty, the last must be there
 /// whenever another is.
 Edit prependItems(Cursor Mark, ArrayRef<ListItem> Items);
+/// With the blanks on one side of it.
+Edit removeWord(Cursor Word);
 /// Puts them last in the class that `Brace` closes.
 Edit appendMembers(Cursor Brace, ArrayRef<ListItem> Items);
 

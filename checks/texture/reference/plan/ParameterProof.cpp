@@ -139,8 +139,7 @@ private:
       if (const std::optional<Note> Why = findObstacle(Node, Needed))
         return refuse(Needed, *Why);
       if (const std::optional<Restriction> Why =
-              Node.IsClass ? Node.Unseen
-                           : findUnseenCaller(Sources, Graph, Node))
+              Node.Class ? Node.Unseen : findUnseenCaller(Sources, Graph, Node))
         return refuse(Needed, *Why);
     }
     checkNames(Node, Needed);

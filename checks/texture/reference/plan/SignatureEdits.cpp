@@ -69,9 +69,13 @@ public:
     for (const Site &One : Sites)
       if (const std::vector<ListItem> &Items = Lists[One.Where->Mark].second;
           !Items.empty())
-        Edits.push_back({(One.Owner->IsClass ? appendMembers : prependItems)(
+        Edits.push_back({(One.Owner->Class ? appendMembers : prependItems)(
                              Sources.tokenAt(One.Where->Mark), Items),
                          One.Owner->Merged.Id, When::Always, Rank::Storage});
+    for (const NodeId &Id : llvm::make_first_range(Needs))
+      if (const Functor *Class = Graph[Id].Class)
+        for (const Place &Mark : Class->DeviceMarks)
+          Edits.push_back({removeWord(Sources.tokenAt(Mark)), Id});
     writeStandIns();
     return std::move(Edits);
   }
@@ -168,7 +172,7 @@ private:
     const Twins Declared = declaredFor(At, Passed);
     const std::string Name = "'" + At.Owner->Merged.Name + "'";
     const Place &Where = At.Where->Site;
-    const bool NamesTexture = At.isLaunch() || At.Owner->IsClass ||
+    const bool NamesTexture = At.isLaunch() || At.Owner->Class ||
                               (!At.Made && Decided.isTyped(Passed.front()->Id));
     if (NamesTexture &&
         (Declared.empty() || !llvm::all_of(Declared, [&](const Texture *One) {
@@ -284,7 +288,7 @@ private:
                           One.PastedAt.File == At.Where->Mark.File;
     const std::string &Name = IsPasted ? One.Pasting : One.Name;
     // A namespace around the list may have a namesake of the texture's.
-    return IsQualified && (One.HasNamesake || At.Owner->IsClass ||
+    return IsQualified && (One.HasNamesake || At.Owner->Class ||
                            !Scope.starts_with(One.Scope))
                ? "::" + One.Scope + Name
                : Name;
@@ -299,8 +303,7 @@ private:
                              : Decided.isTyped(One.Id)
                                  ? "decltype(" + Global + ")::Object "
                                  : "cudaTextureObject_t ";
-    return Type + Name +
-           (At.Owner->IsClass ? " = " + Global + ".object()" : "");
+    return Type + Name + (At.Owner->Class ? " = " + Global + ".object()" : "");
   }
 
   std::vector<ListItem> itemsAt(const Site &At) {

@@ -106,13 +106,23 @@ std::optional<Restriction> findUnseenCaller(ProjectFacts &Sources,
     for (const Cursor Use : Sources.unexpandedUses(Paste))
       for (const Cursor Part : {Paste, Use})
         Require(Part, "a macro may paste the name of " + Name);
-  for (const Cursor At : Sources.Whole.spellings(Changed.Name)) {
+  const std::vector<Cursor> Spellings = Sources.Whole.spellings(Changed.Name);
+  // A second definition belongs to another program.
+  const auto HasOwn = [&](Cursor At) {
+    return llvm::any_of(Spellings, [&](Cursor Other) {
+      return Other.startsDefinition() &&
+             Sources.isNear(Other, At.file().path()) &&
+             !Sources.isNear(Other, Home);
+    });
+  };
+  for (const Cursor At : Spellings) {
     const bool IsOnHost = Sources.isOnlyOnHost(At);
     if ((!IsOnHost && Sources.wasSeen(At)) ||
         (Changed.IsKernel && !mayNameKernel(At)) ||
         (!Sources.isNear(At, Home) &&
          (!isExported(Node) || (!IsOnHost && !mayDeclare(Changed, At)) ||
-          At.file().defines(Changed.Name))))
+          HasOwn(At))) ||
+        (At.isInMacroBody() && !IsOnHost && Sources.usesReaching(At).empty()))
       continue;
     if (IsOnHost)
       return Lasting({Place::of(At), "a host-only file names " + Name});
