@@ -19,13 +19,16 @@ std::vector<UnitRecord> OtherConfigurations::readFor(ArrayRef<Finding> Findings,
   for (auto Round = llvm::to_vector(llvm::make_pointer_range(Views));
        !Round.empty();) {
     std::vector<View> Next;
-    for (const View *One : Round)
-      if (One->Parsed->Meant)
-        for (Variant &Varied :
-             finderOf(*One).next(One->Varied, *One->Parsed->Meant, *One->Work))
-          if (!Varied.isForOldToolkit())
-            Next.push_back({One->Work, One->Seen, std::move(Varied)});
-    Round.clear();
+    llvm::erase_if(Round, [&](const View *One) {
+      if (!One->Parsed->Meant)
+        return true;
+      std::vector<Variant> Found =
+          finderOf(*One).next(One->Varied, *One->Parsed->Meant, *One->Work);
+      for (Variant &Varied : Found)
+        if (!Varied.isForOldToolkit())
+          Next.push_back({One->Work, One->Seen, std::move(Varied)});
+      return Found.empty();
+    });
     for (View *One : parse(std::move(Next))) {
       Round.push_back(One);
       if (!One->Parsed->Error)

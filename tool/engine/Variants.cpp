@@ -181,6 +181,24 @@ void VariantFinder::note(const Meanings &Parsed) {
     }
 }
 
+namespace {
+
+/// A variant, and the lines of the `#if` whose last is the side that it is for.
+struct Candidate {
+  Variant Varied;
+  Chain Way;
+
+  bool isServedBy(const Variant &Other) const {
+    return llvm::all_of(Way, [&](const Directive *Line) {
+      const auto Found = Other.Outcomes.find(Place::of(Line->Hash));
+      return !Line->isCondition() || (Found != Other.Outcomes.end() &&
+                                      Found->second == (Line == Way.back()));
+    });
+  }
+};
+
+} // namespace
+
 std::vector<Variant> VariantFinder::next(const Variant &From,
                                          const Meanings &Parsed,
                                          const Job &Work) {
@@ -189,34 +207,50 @@ std::vector<Variant> VariantFinder::next(const Variant &From,
   for (const FileMeanings &File : Parsed.Files)
     Paths.insert(File.Path);
 
-  std::vector<Variant> Found;
+  std::vector<Candidate> All;
   for (const FileMeanings &File : Parsed.Files)
     for (const Chain &Lines : chainsOf(Files.tokens(File.Path), File)) {
       if ((Lines.size() == 2 && suppliesDefault(*Lines.front())) ||
           !Matters(Lines.front()->End, Lines.back()->Hash))
         continue;
       for (size_t Count = 1; Count <= Lines.size(); ++Count) {
-        const ArrayRef<const Directive *> Way =
-            ArrayRef(Lines).take_front(Count);
-        if ((Sides == OwnSide &&
+        const Chain Way(ArrayRef(Lines).take_front(Count));
+        if (Taken.count(Place::of(Way.back()->Hash)) ||
+            (Sides == OwnSide &&
              (Count == Lines.size() ||
-              !Matters(Way.back()->End, Lines[Count]->Hash))) ||
-            !Taken.insert(Place::of(Way.back()->Hash)).second)
+              !Matters(Way.back()->End, Lines[Count]->Hash))))
           continue;
         std::optional<Pins> Pinned = Logic.solve(Way, From.Pins);
-        if (!Pinned)
+        if (!Pinned) {
+          Taken.insert(Place::of(Way.back()->Hash));
           continue;
+        }
         Variant Next{std::move(*Pinned), From.Outcomes};
         for (const Directive *Line : Way)
           if (Line->isCondition())
             Next.Outcomes[Place::of(Line->Hash)] = Line == Way.back();
         for (const std::string &Path : Paths)
           spreadPins(Next, Logic, Files.tokens(Path));
-        if (llvm::none_of(Found, [&](const Variant &Other) {
-              return llvm::includes(Other.Outcomes, Next.Outcomes);
-            }))
-          Found.push_back(std::move(Next));
+        All.push_back({std::move(Next), Way});
       }
+    }
+
+  // `LANES > 9` also opens `LANES > 8`, so those that serve the most go first.
+  std::vector<std::pair<ptrdiff_t, Candidate *>> Order;
+  for (Candidate &One : All)
+    Order.emplace_back(-llvm::count_if(All,
+                                       [&](const Candidate &Other) {
+                                         return Other.isServedBy(One.Varied);
+                                       }),
+                       &One);
+  llvm::sort(Order);
+  std::vector<Variant> Found;
+  for (Candidate *One : llvm::make_second_range(Order))
+    if (llvm::none_of(Found, [&](const Variant &Other) {
+          return One->isServedBy(Other);
+        })) {
+      Taken.insert(Place::of(One->Way.back()->Hash));
+      Found.push_back(std::move(One->Varied));
     }
   return Found;
 }

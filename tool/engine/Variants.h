@@ -39,7 +39,8 @@ public:
   /// Call it for each parse of the source, before `next` for any of them.
   void note(const Meanings &Parsed);
   /// Variants of `From`, of which `Parsed` is the parse, for the sides that it
-  /// comes to and that no parse has taken.
+  /// comes to and that no parse has taken. One may be meant for several sides
+  /// and miss some, so ask again until there are none.
   std::vector<Variant> next(const Variant &From, const Meanings &Parsed,
                             const Job &Work);
 

@@ -150,13 +150,16 @@ private:
         FinderOf(One).note(*Parses.emplace_back(&*One->Before->Meant));
       Edits.note(Parses);
       std::vector<View *> Next;
-      for (const View *One : Round)
+      llvm::erase_if(Round, [&](const View *One) {
+        const size_t Known = Next.size();
         for (Variant &Varied :
              FinderOf(One).next(One->Varied, *One->Before->Meant, *One->Work))
           Next.push_back(&Views.emplace_back(
               View{One->Work, One->Seen, std::move(Varied), One}));
+        return Next.size() == Known;
+      });
       parseAsBefore(Next);
-      Round = std::move(Next);
+      llvm::append_range(Round, Next);
     }
   }
 

@@ -49,6 +49,7 @@ void Summary::printPort(llvm::raw_ostream &Out) const {
     for (const std::string &Sentence : Entry.create({})->afterword(Own))
       Out << Sentence << '\n';
   }
+  printCosts(Out);
 
   if (const size_t Left = Safe + Unsafe + Manual)
     Out << "Left: " << count(Left, "finding") << ", shown above; "

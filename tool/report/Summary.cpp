@@ -1,6 +1,7 @@
 #include "tool/report/Summary.h"
 #include "checks/Checks.h"
 #include "checks/base/source/Paths.h"
+#include "tool/report/TextReport.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace clang::tidy::cuda::tool {
@@ -25,8 +26,11 @@ Summary::Summary(const Options &Opts, const Survey &Left,
       ++Bugs;
     else
       ++(!Found.Repair ? Manual : Found.Repair->IsUnsafe ? Unsafe : Safe);
-  for (const Finding &Found : Made.empty() ? ArrayRef(Left.Findings) : Made)
+  for (const Finding &Found : Made.empty() ? ArrayRef(Left.Findings) : Made) {
     Fixable[Found.Check][Found.Kind] += Found.Repair && !Found.Repair->IsUnsafe;
+    if (Found.Repair && !Found.Remark.empty())
+      Costs.push_back(Found.Remark);
+  }
   for (const FileChange &Change : Changes) {
     if (Change.Before)
       (Left.Whole->build().has(Change.Path) ? ChangedBuildFiles
@@ -95,9 +99,19 @@ StringRef Summary::describeBuild() const {
                    : "The build fails, as shown above; the edits stay.";
 }
 
+void Summary::printCosts(llvm::raw_ostream &Out) const {
+  constexpr size_t MaxShown = 3;
+  for (const std::string &Sentence : ArrayRef(Costs).take_front(MaxShown))
+    Out << printable(Sentence) << '\n';
+  if (Costs.size() > MaxShown)
+    Out << "The notes above show " << Costs.size() - MaxShown
+        << " more of that kind.\n";
+}
+
 void Summary::print(llvm::raw_ostream &Out) const {
   if (Opts.Ports)
     return printPort(Out);
+  printCosts(Out);
   const size_t Fixed = Made.size(), Left = Safe + Unsafe + Manual;
   std::vector<std::string> Sentences;
   if (Fixed)

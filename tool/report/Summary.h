@@ -31,10 +31,13 @@ private:
   std::vector<std::string> describeGaps() const;
   StringRef describeBuild() const;
   void printPort(llvm::raw_ostream &Out) const;
+  void printCosts(llvm::raw_ostream &Out) const;
 
   const Options &Opts;
   ArrayRef<Finding> Made;
   std::vector<std::string> ChangedSources, ChangedBuildFiles;
+  /// Sentences on what the fixes cost.
+  std::vector<std::string> Costs;
   std::string RuntimeCopy;
   /// For each check, how many findings of each kind have a safe fix.
   std::map<std::string, llvm::StringMap<size_t>> Fixable;

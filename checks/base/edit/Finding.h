@@ -142,6 +142,8 @@ struct Finding {
   std::vector<Place> Concerns;
   /// Its fix is the check's second choice.
   bool HasFallenBack = false;
+  /// A sentence for the summary, on what its fix costs.
+  std::string Remark;
   /// Code that was not compiled, and that stands in the way of a better fix.
   /// The command then parses configurations that compile it, and asks again.
   std::vector<Place> Unread;

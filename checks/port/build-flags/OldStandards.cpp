@@ -14,6 +14,18 @@ struct Reach {
   bool Cuda = false, Host = false;
 };
 
+/// It is the `else` of a test that the host compiler is new enough.
+bool isForOldCompiler(const BuildStatement &One) {
+  static const llvm::Regex Newer(
+      "^\\(? *CMAKE_CXX_COMPILER_VERSION +VERSION_GREATER(_EQUAL)? "
+      "+\"?[1-6](\\.[0-9.]+)?\"? *\\)?$");
+  for (const BuildBranch *In = One.Branch; In; In = In->Outer)
+    for (const BuildBranch *Tried = In->Earlier; Tried; Tried = Tried->Earlier)
+      if (Newer.match(Tried->Condition))
+        return true;
+  return false;
+}
+
 class StandardFinder {
 public:
   StandardFinder(Project &Whole, ArrayRef<const Job *> Jobs,
@@ -125,7 +137,7 @@ private:
           (!HasListed || standardYear(Work->Command.Standard) == Year) &&
           neededYear(*Work) > (Neediest ? neededYear(*Neediest) : Year))
         Neediest = Work;
-    if (!Neediest)
+    if (!Neediest || (!HasListed && isForOldCompiler(In)))
       return;
 
     const unsigned Needed = neededYear(*Neediest);

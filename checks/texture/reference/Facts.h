@@ -87,7 +87,8 @@ inline bool precedes(const NodeEdit &A, const NodeEdit &B) {
 struct Texture {
   NodeId Id;
   std::string Name;
-  /// With a trailing `::`; empty in the global namespace.
+  /// With a trailing `::`; empty in the global namespace. That of a member
+  /// which can be a parameter ends with its class.
   std::string Scope;
   Place Where;
   bool IsSurface = false;
@@ -113,6 +114,14 @@ struct Texture {
                    IsUsedOnHost, IsUsedInMergedCode, IsTunedInSource, Pasting,
                    PastedAt, ResultTypedefs, Spellings)
 };
+
+/// How code in the namespace `Scope` names it. A namespace around that may have
+/// a namesake of the texture's.
+inline std::string nameIn(StringRef Scope, const Texture &One) {
+  return One.HasNamesake || !Scope.starts_with(One.Scope)
+             ? "::" + One.Scope + One.Name
+             : One.Name;
+}
 
 /// A name that stands for a texture, or for a texture's type.
 struct Alias {
@@ -152,6 +161,8 @@ struct Function {
   std::string Name, QualifiedName;
   /// As `Texture::Scope`.
   std::string Scope;
+  /// For a kernel: its canonical type.
+  std::string Signature;
   Place Where;
   bool IsKernel = false, IsTemplate = false;
   bool HasExternalLinkage = false, IsExternC = false, RunsOnHost = false;
@@ -164,10 +175,10 @@ struct Function {
   std::vector<Rival> Rivals;
   /// Why its signature must stay.
   std::optional<Note> Obstacle;
-  CUDA_TIDY_FIELDS(Id, Name, QualifiedName, Scope, Where, IsKernel, IsTemplate,
-                   HasExternalLinkage, IsExternC, RunsOnHost, MinArity,
-                   MaxArity, ParameterCount, ParameterBytes, ParameterLists,
-                   Definitions, Reads, Rivals, Obstacle)
+  CUDA_TIDY_FIELDS(Id, Name, QualifiedName, Scope, Signature, Where, IsKernel,
+                   IsTemplate, HasExternalLinkage, IsExternC, RunsOnHost,
+                   MinArity, MaxArity, ParameterCount, ParameterBytes,
+                   ParameterLists, Definitions, Reads, Rivals, Obstacle)
 };
 
 /// A call or launch of a `Function`.
@@ -207,6 +218,14 @@ struct Functor {
   std::vector<std::string> ForeignCallees;
   CUDA_TIDY_FIELDS(Id, Name, Scope, Where, Members, Methods, DeviceMarks,
                    IsBuilt, CanCarry, ForeignCallees)
+};
+
+struct Bind {
+  NodeId Texture;
+  /// The name of the function that it is in; empty in a loop.
+  std::string Function;
+  Place Where;
+  CUDA_TIDY_FIELDS(Texture, Function, Where)
 };
 
 /// A `#define` was expanded for a macro's use that stands outside all macros.
@@ -344,6 +363,10 @@ struct UnitFacts {
   /// Where a device function spells a texture's type to take or keep one.
   std::vector<LegacyCall> DeviceTypes;
   bool PassesTexturesOnDevice = false;
+  std::vector<Bind> Binds;
+  /// Callers and callees by name, as `Bind::Function`.
+  std::vector<std::pair<std::string, std::string>> HostCalls;
+  bool LaunchesOnStream = false;
   std::vector<MergedFunction> MergedFunctions;
 
   std::vector<TextureTaker> TextureTakers;
@@ -359,8 +382,9 @@ struct UnitFacts {
   CUDA_TIDY_FIELDS(MainFile, IsCuda, IsRelocatable, HasMain, NamesKernelOnHost,
                    HasNamedForm, MergedFunctions, HasOwnTemplates,
                    ConstantBytes, Files, Parts, Functions, Calls, Functors,
-                   Expansions, DeviceTypes, PassesTexturesOnDevice,
-                   TextureTakers, ObjectTakers, DriverCalls, StringifiedNames)
+                   Expansions, DeviceTypes, PassesTexturesOnDevice, Binds,
+                   HostCalls, LaunchesOnStream, TextureTakers, ObjectTakers,
+                   DriverCalls, StringifiedNames)
 };
 
 /// Stands for all that a unit does to textures through pointers, references

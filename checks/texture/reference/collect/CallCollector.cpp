@@ -88,6 +88,8 @@ Function &CallCollector::functionOf(const FunctionDecl &Declared) {
   Added.Scope = namespacePath(Family.getDeclContext());
   Added.Where = Out.Places.reported(Family.getLocation());
   Added.IsKernel = Family.hasAttr<CUDAGlobalAttr>();
+  if (Added.IsKernel)
+    Added.Signature = Family.getType().getCanonicalType().getAsString();
   Added.IsTemplate = Family.isTemplated();
   Added.HasExternalLinkage = Family.isExternallyVisible();
   Added.IsExternC = Family.isExternC();

@@ -3,6 +3,7 @@
 #include "checks/base/frontend/Prelude.h"
 #include "checks/base/frontend/SharedPreamble.h"
 #include "checks/texture/reference/collect/FunctorCollector.h"
+#include "checks/texture/reference/collect/RebindCollector.h"
 #include "checks/texture/reference/collect/UseCollector.h"
 
 namespace clang::tidy::cuda::texture {
@@ -15,6 +16,7 @@ public:
       : Out(Out), Walk(Walk), Around(Walk.Around), Types(Out),
         Declarations(Out, Types), Binds(Out), Calls(Out, Declarations, Binds),
         Functors(Out, Calls, Binds, Walk), Handlers(Out, Declarations),
+        Rebinds(Out, Handlers),
         Uses(Out, Types, Declarations, Calls, Handlers) {
     Walk.VisitsImplicitCode = true;
     Walk.Enters = [this](const Decl &Declared) { return enters(Declared); };
@@ -48,6 +50,7 @@ public:
     Calls.finish();
     Functors.finish();
     Handlers.finish();
+    Rebinds.finish();
     if (!Out.Facts.isEmpty())
       Out.addExpansions();
   }
@@ -105,6 +108,7 @@ private:
     Walk.on<CallExpr>([this](const CallExpr &Invocation) {
       Uses.visitCall(Invocation);
       Handlers.visitCall(Invocation);
+      Rebinds.visit(Invocation, Around);
     });
     Walk.on<CXXConstructExpr>([this](const CXXConstructExpr &Construction) {
       Handlers.visitConstruction(Construction);
@@ -257,6 +261,7 @@ private:
   CallCollector Calls;
   FunctorCollector Functors;
   HandlerCollector Handlers;
+  RebindCollector Rebinds;
   UseCollector Uses;
 };
 

@@ -15,6 +15,22 @@ const VarDecl &patternOf(const VarDecl &Variable) {
   return *Pattern->getCanonicalDecl();
 }
 
+/// The classes around a member, each followed by `::`. Empty unless any code
+/// can name it so.
+std::string classPath(const VarDecl &Member) {
+  std::string Path;
+  for (const Decl *Inner = &Member; Inner->getDeclContext()->isRecord();) {
+    const auto &Class = *cast<CXXRecordDecl>(Inner->getDeclContext());
+    if (Inner->getAccess() != AS_public || Class.isDependentContext() ||
+        isa<ClassTemplateSpecializationDecl>(Class) || !Class.getIdentifier() ||
+        Class.getLocation().isMacroID())
+      return "";
+    Path.insert(0, (Class.getName() + "::").str());
+    Inner = &Class;
+  }
+  return Path;
+}
+
 bool hasWrittenInitializer(const VarDecl &Variable) {
   const Expr *Init = Variable.getInit();
   const auto *Construction =
@@ -53,7 +69,7 @@ Texture &DeclarationCollector::textureOf(const VarDecl &Variable) {
     Texture &Added = All.emplace_back();
     Added.Name = Pattern.getName().str();
     Added.Where = Out.Places.reported(Pattern.getLocation());
-    Added.Scope = namespacePath(Pattern.getDeclContext());
+    Added.Scope = namespacePath(Pattern.getDeclContext()) + classPath(Pattern);
     Added.Id = Added.Scope + Added.Name + "@" + Added.Where.key();
     if (!Out.Places.spelled(Pattern.getLocation()).isValid())
       notePasting(Pattern.getLocation(), Added);
@@ -235,7 +251,9 @@ std::string DeclarationCollector::classOf(const VarDecl &Member) {
 void DeclarationCollector::editMember(const VarDecl &Variable,
                                       const NodeId &Node) {
   const SourceLocation Name = Variable.getLocation();
-  Out.restrict(Node, Limit::SlotOnly, Name, "it is a static member");
+  if (classPath(patternOf(Variable)).empty())
+    Out.restrict(Node, Limit::SlotOnly, Name,
+                 "it is a static member of a template, or is not public");
   const SourceRange Type =
       Variable.getTypeSourceInfo()->getTypeLoc().getSourceRange();
   if (Type.getBegin().isMacroID() || Type.getEnd().isMacroID() ||

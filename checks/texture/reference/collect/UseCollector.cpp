@@ -193,12 +193,12 @@ void UseCollector::visitDeviceUse(const VarDecl &Variable, const Expr &Use,
                    "device code reaches a static member through a macro or a "
                    "template argument");
     }
-    return;
   }
 
   const SourceLocation Name = Use.getExprLoc(), Begin = Use.getBeginLoc();
   const bool IsSurface = Declarations.textureOf(Variable).IsSurface;
-  if (!Reader || (!Access && (IsSurface || !passesValue(Around))))
+  if (!Reader || !isa<DeclRefExpr>(Use) ||
+      (!Access && (IsSurface || !passesValue(Around))))
     return Out.restrict(Node, Limit::SlotOnly, Begin,
                         "device code passes it on");
   // The parameter takes the reference's name, and has no namespace.

@@ -15,11 +15,17 @@ CallGraph::CallGraph(ProjectFacts &Sources) {
   for (const UnitFacts &Facts : Sources.Units)
     add(Facts);
 
+  findDefinitions(Sources);
   for (const UnitFacts &Facts : Sources.Units) {
     const auto NoteUse = [&](const NodeId &Id, const Place &Where) {
       const GraphFunction &Used = Functions.at(Id);
-      if (!Used.DefiningUnits.count(Facts.MainFile))
-        ForeignUses.try_emplace(Used.Merged.QualifiedName, Where);
+      const Function &Named = Used.Merged;
+      if (Used.DefiningUnits.count(Facts.MainFile))
+        return;
+      ForeignUses.try_emplace(Named.QualifiedName, Where);
+      if (!Named.IsKernel || Named.IsTemplate || Named.Obstacle ||
+          (Used.DefiningUnits.empty() && Used.Definition.empty()))
+        UnfollowedUses.try_emplace(Named.QualifiedName, Where);
     };
     for (const Call &Invocation : Facts.Calls)
       NoteUse(Invocation.Callee, Invocation.Arguments.Site);
@@ -32,6 +38,26 @@ CallGraph::CallGraph(ProjectFacts &Sources) {
   }
   addCarriers(Sources);
   addPeers();
+}
+
+void CallGraph::findDefinitions(ProjectFacts &Sources) {
+  llvm::StringMap<SmallVector<const Function *, 1>> Kernels;
+  for (const GraphFunction &Node : all())
+    if (Node.Merged.IsKernel && Node.Merged.HasExternalLinkage &&
+        !Node.DefiningUnits.empty())
+      Kernels[Node.Merged.QualifiedName].push_back(&Node.Merged);
+  for (GraphFunction &Node : all()) {
+    const Function &Own = Node.Merged;
+    const auto Defined = Kernels.lookup(Own.QualifiedName);
+    // Another program may have a kernel of that name, in a file not parsed.
+    if (!Own.IsKernel || Own.IsTemplate || !Node.DefiningUnits.empty() ||
+        Defined.size() != 1 || Defined[0]->Signature != Own.Signature ||
+        llvm::count_if(Sources.Whole.spellings(Own.Name),
+                       std::mem_fn(&Cursor::startsDefinition)) != 1)
+      continue;
+    Node.Definition = Defined[0]->Id;
+    join(Own.Id, Node.Definition, /*IsForReaders=*/false);
+  }
 }
 
 void CallGraph::addCarriers(ProjectFacts &Sources) {
@@ -101,7 +127,12 @@ void CallGraph::addPeers() {
       const Function &Other =
           ByList.try_emplace(One.Described->Arguments.Mark, &Node)
               .first->second->Merged;
-      join(Id, Other.Id, /*IsForReaders=*/Other.Name != Node.Merged.Name);
+      // Only an overload of its own may take a texture that it does not read.
+      join(Id, Other.Id,
+           /*IsForReaders=*/
+           llvm::none_of(Node.Merged.Rivals, [&](const Rival &Near) {
+             return Near.IsClose && Near.Id == Other.Id;
+           }));
     }
     for (const Rival &Other : Node.Merged.Rivals)
       if (const GraphFunction *Known = find(Other.Id);
@@ -206,6 +237,11 @@ TextureNeeds CallGraph::needs(const llvm::StringMap<size_t> &Textures) const {
 const Place *CallGraph::findForeignUse(const Function &Defined) const {
   const auto Found = ForeignUses.find(Defined.QualifiedName);
   return Found == ForeignUses.end() ? nullptr : &Found->second;
+}
+
+const Place *CallGraph::findUnfollowedUse(const Function &Defined) const {
+  const auto Found = UnfollowedUses.find(Defined.QualifiedName);
+  return Found == UnfollowedUses.end() ? nullptr : &Found->second;
 }
 
 const Place *CallGraph::findTwin(const Function &Changed, size_t Added) const {

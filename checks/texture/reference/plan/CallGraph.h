@@ -26,6 +26,8 @@ struct GraphFunction {
   const Functor *Class = nullptr;
   /// For a method: its class, if that carries its textures.
   NodeId Carrier;
+  /// For a kernel that a file declares for itself: the one that it means.
+  NodeId Definition;
   /// They call it through a macro that no parse has expanded there.
   std::set<NodeId> UnparsedCallers;
   /// Why its signature must stay until more is parsed.
@@ -68,6 +70,9 @@ public:
   /// A use of a function of that name in a unit that does not define it.
   const Place *findForeignUse(const Function &Defined) const;
 
+  /// The same, but for launches that can be given the kernel's textures.
+  const Place *findUnfollowedUse(const Function &Defined) const;
+
   /// A function of any unit that the linker might take for `Changed`, once that
   /// has `Added` more parameters.
   const Place *findTwin(const Function &Changed, size_t Added) const;
@@ -75,11 +80,12 @@ public:
 private:
   void add(const UnitFacts &Facts);
   void addCarriers(ProjectFacts &Sources);
+  void findDefinitions(ProjectFacts &Sources);
   void addPeers();
   void join(const NodeId &First, const NodeId &Second, bool IsForReaders);
 
   std::map<NodeId, GraphFunction> Functions;
-  llvm::StringMap<Place> ForeignUses;
+  llvm::StringMap<Place> ForeignUses, UnfollowedUses;
   llvm::StringMap<SmallVector<const ObjectTaker *, 1>> ObjectTakers;
 };
 

@@ -164,7 +164,9 @@ private:
         (First != At && !(At - 1).is(tok::coloncolon)))
       return;
     insert(One.Id, At, First->Offset, "decltype(", Rank::Opening);
+    Parts.Edits.back().Condition = When::Slot;
     insert(One.Id, At, At->end(), ")::slot()", Rank::Closing);
+    Parts.Edits.back().Condition = When::Slot;
   }
 
   void readUsesOf(const Alias &Known) {

@@ -177,7 +177,8 @@ private:
             Name + (Other.IsClose
                         ? ", which reads it, is overloaded"
                         : ", which reads it, has a namesake in another scope")};
-    if (const Place *Twin = Graph.findTwin(Changed, Added))
+    if (const Place *Twin = Graph.findTwin(Changed, Added);
+        Twin && !setApartByType(Changed, Needed))
       return Note{*Twin, Name + ", which reads it, could get the "
                                 "signature of a namesake"};
     return std::nullopt;
@@ -199,9 +200,14 @@ private:
     if (!Other.IsClose ||
         !aritiesOverlap(Node.Merged, Added, Other, AddedToOther))
       return true;
-    // Unlike a bare handle, an object with a type passes for no number.
-    requireType(Needed, {Node.Merged.Where, "its reader is overloaded"});
-    return !Node.Merged.IsKernel && llvm::none_of(Needed, [&](size_t Index) {
+    return setApartByType(Node.Merged, Needed);
+  }
+
+  /// Unlike a bare handle, an object with a type passes for no number. A launch
+  /// still gives a bare one.
+  bool setApartByType(const Function &Changed, const std::set<size_t> &Needed) {
+    requireType(Needed, {Changed.Where, "its reader is overloaded"});
+    return !Changed.IsKernel && llvm::none_of(Needed, [&](size_t Index) {
       return Textures[Index].IsSurface;
     });
   }

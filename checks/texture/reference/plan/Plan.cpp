@@ -299,6 +299,16 @@ private:
     Finding &Found = Findings.emplace_back(
         Outcome, Where, Declared && Declared->IsSurface ? "surface" : "texture",
         Declared ? Declared->Name : "", Because);
+    if (const auto Rebind = Rebinds.find(Node);
+        Declared && Cause && !Blocked && Rebind != Rebinds.end()) {
+      Found.Notes.push_back(
+          {Rebind->second, "streams cannot overlap across this repeated bind"});
+      Found.Remark = llvm::formatv(
+          "Streams cannot overlap where '{0}' is bound in a loop. It is a slot "
+          "because {1}, in {2}.",
+          Declared->Name, Cause->Why.Message,
+          quotedFileName(Cause->Why.Where.File));
+    }
     if (Cause)
       Found.Notes.push_back(
           {Cause->Why.Where, (Other.empty() ? "" : "'" + Other.str() + "': ") +
@@ -319,6 +329,7 @@ private:
     for (const Texture &One : Parts.Textures)
       Names[One.Id] = One.Name;
     Unread = Decided.unreadByGroup();
+    Rebinds = findOrderingRebinds(Sources);
     std::set<StringRef> Reported;
     for (const Texture &One : Parts.Textures) {
       if (Whole.isEditable(One.Where.File))
@@ -380,6 +391,7 @@ private:
   /// By each group's leader.
   llvm::DenseMap<StringRef, std::shared_ptr<Fix>> Fixes;
   llvm::DenseMap<StringRef, std::vector<Place>> Unread;
+  std::map<NodeId, Place> Rebinds;
   std::vector<Finding> Findings;
 };
 

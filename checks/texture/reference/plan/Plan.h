@@ -77,6 +77,10 @@ std::vector<NodeEdit> proveParameterForm(ProjectFacts &Sources,
                                          const CallGraph &Graph,
                                          ArrayRef<Texture> Textures,
                                          Verdicts &Decided);
+
+/// For each texture that a loop binds in a program with streams, one such bind.
+std::map<NodeId, Place> findOrderingRebinds(ProjectFacts &Sources);
+
 /// Why a function's signature must stay, if a caller may be out of sight. The
 /// restriction has no node.
 std::optional<Restriction> findUnseenCaller(ProjectFacts &Sources,

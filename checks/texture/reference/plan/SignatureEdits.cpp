@@ -1,5 +1,6 @@
 // A texture that only some configurations declare is passed under the same
 // `#if`. Where no `#if` can stand, the others get a stand-in of its name.
+#include "checks/texture/reference/plan/Accessor.h"
 #include "checks/texture/reference/plan/ListText.h"
 #include "checks/texture/reference/plan/Plan.h"
 
@@ -76,6 +77,8 @@ public:
       if (const Functor *Class = Graph[Id].Class)
         for (const Place &Mark : Class->DeviceMarks)
           Edits.push_back({removeWord(Sources.tokenAt(Mark)), Id});
+    for (const auto &[Where, Added] : AccessorLines)
+      Edits.push_back({{Where, 0, llvm::join(Added.second, "")}, Added.first});
     writeStandIns();
     return std::move(Edits);
   }
@@ -174,13 +177,20 @@ private:
     const Place &Where = At.Where->Site;
     const bool NamesTexture = At.isLaunch() || At.Owner->Class ||
                               (!At.Made && Decided.isTyped(Passed.front()->Id));
-    if (NamesTexture &&
-        (Declared.empty() || !llvm::all_of(Declared, [&](const Texture *One) {
-           return isDeclaredBefore(*One, At);
-         })))
-      return refuse(Passed, Where,
-                    Name + (At.Made ? " is launched before it is declared"
-                                    : " needs its type before it is declared"));
+    // A unit that has a texture of this name has its own copy.
+    const bool IsElsewhere =
+        At.isLaunch() && !At.Owner->DefiningUnits.count(At.Facts->MainFile);
+    if (NamesTexture && (IsElsewhere || Declared.empty() ||
+                         !llvm::all_of(Declared, [&](const Texture *One) {
+                           return isDeclaredBefore(*One, At);
+                         }))) {
+      if (!At.isLaunch() || !addAccessor(At, Passed))
+        refuse(Passed, Where,
+               IsElsewhere ? "another file uses " + Name + ", which reads it"
+               : At.Made   ? Name + " is launched before it is declared"
+                           : Name + " needs its type before it is declared");
+      return;
+    }
     if (Declared.empty())
       return;
 
@@ -196,6 +206,22 @@ private:
       refuse(Passed, Where,
              Name +
                  " is also compiled in configurations that do not declare it");
+  }
+
+  bool addAccessor(const Site &At, const Twins &Passed) {
+    const std::optional<Accessor> Planned =
+        planAccessor(Sources, Graph, *At.Owner, *Passed.front());
+    if (!Planned || Passed.size() != 1)
+      return false;
+    const std::string &Scope = At.Owner->Merged.Scope;
+    Accessors[{At.Made, Passed.front()}] =
+        (Scope == At.Made->Scope ? "" : "::" + Scope) + Planned->Name + "()";
+    for (const Edit &One : Planned->Edits) {
+      auto &[Node, Lines] = AccessorLines[One.Where];
+      Node = At.Owner->Merged.Id;
+      Lines.insert(One.Text);
+    }
+    return true;
   }
 
   bool canRepeat(const Cases &Tests, const Place &Where, ProjectUnit &Reader) {
@@ -280,23 +306,18 @@ private:
     }
   }
 
-  static std::string nameFrom(const Site &At, const Texture &One,
-                              bool IsQualified) {
-    const StringRef Scope = At.Made ? At.Made->Scope : At.Owner->Merged.Scope;
+  std::string textAt(const Site &At, const Texture &One) {
     // One macro declares the texture and its reader, for each of its uses.
     const bool IsPasted = !One.Pasting.empty() && One.Where == At.Where->Site &&
                           One.PastedAt.File == At.Where->Mark.File;
     const std::string &Name = IsPasted ? One.Pasting : One.Name;
-    // A namespace around the list may have a namesake of the texture's.
-    return IsQualified && (One.HasNamesake || At.Owner->Class ||
-                           !Scope.starts_with(One.Scope))
-               ? "::" + One.Scope + Name
-               : Name;
-  }
-
-  std::string textAt(const Site &At, const Texture &One) {
-    const std::string Name = nameFrom(At, One, /*IsQualified=*/false),
-                      Global = nameFrom(At, One, /*IsQualified=*/true);
+    // A member hides the texture from its own initializer.
+    const std::string Whole =
+        At.Owner->Class
+            ? "::" + One.Scope + One.Name
+            : nameIn(At.Made ? At.Made->Scope : At.Owner->Merged.Scope, One);
+    const std::string Global =
+        (StringRef(Whole).drop_back(One.Name.size()) + Name).str();
     if (At.Made)
       return At.isLaunch() ? Global + ".object()" : Name;
     const std::string Type = One.IsSurface ? "cudaSurfaceObject_t "
@@ -311,7 +332,10 @@ private:
     for (const Twins &Passed : twinsOf(*At.Owner)) {
       const Twins Declared = declaredFor(At, Passed);
       ListItem Item{textAt(At, *Passed.front()), ""};
-      if (!Declared.empty() && !StandIns.count(Declared.front())) {
+      if (const auto Found = Accessors.find({At.Made, Passed.front()});
+          Found != Accessors.end()) {
+        Item.Text = Found->second;
+      } else if (!Declared.empty() && !StandIns.count(Declared.front())) {
         const Cases Exists = casesOf(Declared, *At.Reader, givenAt(At));
         if (Exists.isNever())
           continue;
@@ -330,6 +354,9 @@ private:
   Verdicts &Decided;
   /// Where each goes, and under which `#if`.
   std::map<const Texture *, std::pair<Place, std::string>> StandIns;
+  /// The call that a launch makes for a texture, and the lines that it needs.
+  std::map<std::pair<const Call *, const Texture *>, std::string> Accessors;
+  std::map<Place, std::pair<NodeId, std::set<std::string>>> AccessorLines;
   std::vector<NodeEdit> Edits;
   bool HasFailed = false;
 };

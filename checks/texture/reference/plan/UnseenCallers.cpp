@@ -54,13 +54,17 @@ std::optional<Note> findOutsideCaller(ProjectFacts &Sources,
   const bool IsOffered =
       llvm::any_of(Changed.ParameterLists,
                    [](const List &One) { return !isSource(One.Site.File); });
-  if (Node.Calls.empty() && Node.UnparsedCallers.empty() && IsOffered &&
+  const bool IsCalled = !Node.Calls.empty() || !Node.UnparsedCallers.empty() ||
+                        llvm::any_of(Node.Peers, [&](const NodeId &Other) {
+                          return !Graph[Other].Calls.empty();
+                        });
+  if (!IsCalled && IsOffered &&
       (!Changed.IsKernel || Changed.HasExternalLinkage))
     return Note{Changed.Where, "a header offers " + Name +
                                    " to callers that are not in sight"};
   if (!isExported(Node))
     return std::nullopt;
-  if (const Place *Use = Graph.findForeignUse(Changed))
+  if (const Place *Use = Graph.findUnfollowedUse(Changed))
     return Note{*Use, "another file uses " + Name + ", which reads it"};
   // Its callers elsewhere need a definition, which they would have shown.
   if (!Changed.IsKernel && !Node.IsRelocatable &&
@@ -69,7 +73,7 @@ std::optional<Note> findOutsideCaller(ProjectFacts &Sources,
   if (const std::optional<Place> Lookup = findKernelLookup(Sources, Changed))
     return Note{*Lookup, Name + ", which reads it, is looked up by name"};
   if (!Sources.SeesAllCallers ||
-      (Node.Calls.empty() &&
+      (!IsCalled &&
        (Changed.IsExternC || !Sources.Whole.strings(Changed.Name).empty())))
     return Note{
         Changed.Where,

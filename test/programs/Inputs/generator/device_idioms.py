@@ -30,6 +30,12 @@ DECLARATIONS = Idioms(
         Idiom("NAME", "OPTION\nLINK TYPE NAME(0);\n#else\nLINK TYPE NAME;\n#endif", needs="texture"),
         Idiom("NAME", "OPTION\nstatic TYPE NAME;\n#else\nnamespace { TYPE NAME; }\n#endif", needs="named"),
         Idiom("SOURCE_$", "LINK TYPE NAME;\n#define SOURCE_$ NAME"),
+        Idiom("NAME", "#ifdef __CUDACC__\nLINK TYPE NAME;\n#endif"),
+        Idiom(
+            "Owner@::NAME",
+            "struct Owner@ { static TYPE NAME; };\nTYPE Owner@::NAME;",
+            needs="texture external",
+        ),
     ],
 )
 
@@ -41,6 +47,17 @@ FETCHES = Idioms(
             "fetch@(NAME, i)",
             "template <class T> LINK __device__ float fetch@(T t, int i) { return FETCH(t); }",
         ),
+        Idiom(
+            "fetch@(NAME, i)",
+            "LINK __device__ float fetch@(const TYPE &t, int i) { return FETCH(t); }",
+        ),
+        Idiom(
+            "fetch@(which@(), i)",
+            "LINK __device__ TYPE which@() { return NAME; }\n"
+            "LINK __device__ float fetch@(TYPE t, int i) { return FETCH(t); }",
+            needs="texture",
+        ),
+        Idiom("FETCH_$(NAME, , i)", "#define FETCH_$(stem, end, i) FETCH(stem##end)"),
         Idiom("FETCH_$(i)", "#define FETCH_$(i) FETCH(NAME)"),
         Idiom("FETCH_$(NAME, i)", "#define FETCH_$(t, i) FETCH(t)"),
         Idiom(
@@ -52,6 +69,9 @@ FETCHES = Idioms(
 )
 
 GET = "LINK __device__ float get@(int i) { return INNER; }"
+# A texture that is never bound, and a read that never runs. It shows if the others change places.
+UNREAD = "static texture<float> unread@;"
+NEVER = "tex1Dfetch(unread@, 0)"
 TWIN = (
     "__host__ __device__ float get@(int i) {\n#ifdef __CUDA_ARCH__\n  return INNER;\n"
     f"#else\n  return {PROBE_VALUE} + i;\n#endif\n}}"
@@ -144,7 +164,38 @@ READERS = Idioms(
             GET + "\ntemplate <float (*F)(int)> LINK __device__ float apply@(int i) { return F(i); }",
         ),
         Idiom("get@(i)", "LINK __device__ float get@(int at) { return [](int i) { return INNER; }(at); }"),
+        Idiom("get@(i)", "LINK __device__ float get@(int i) { return [&] { return INNER; }(); }"),
         Idiom("GET_$(i)", "#define GET_$(i) (INNER)"),
+        Idiom("GET_$(i)", GET + "\n#define GET_$(i) get@(i)"),
+        Idiom("PASS_$(get@, i)", GET + "\n#define PASS_$(callee, ...) callee(__VA_ARGS__)"),
+        Idiom(
+            "(get@(i) + get@(0.5f))",
+            f"{UNREAD}\n{GET}\nLINK __device__ float get@(float at) {{ return at < 0 ? {NEVER} : 8; }}",
+            adds=(8, 8),
+        ),
+        Idiom(
+            "get@(i)",
+            f"OPTION\n{UNREAD}\n#endif\nLINK __device__ float get@(int i) {{\n"
+            f"OPTION\n  return INNER + (i < 0 ? {NEVER} : 9);\n#else\n  return INNER;\n#endif\n}}",
+            adds=(0, 9),
+        ),
+        Idiom(
+            "(INNER + MORE_$(i))",
+            f"OPTION\n{UNREAD}\n#define MORE_$(i) (i < 0 ? {NEVER} : 2)\n#else\n#define MORE_$(i) 0\n#endif",
+            adds=(0, 2),
+        ),
+        Idiom(
+            "get@(i)",
+            f"{UNREAD}\nLINK __device__ float get@(int i) {{\n  float4 more = {{}};\n#ifdef __NVCC__\n"
+            '  if (i < 0) asm("tex.1d.v4.f32.s32 {%0, %1, %2, %3}, [unread@, {%4}];"\n'
+            '    : "=f"(more.x), "=f"(more.y), "=f"(more.z), "=f"(more.w) : "r"(i));\n'
+            "#endif\n  return INNER + more.x;\n}",
+            needs="global",
+        ),
+        Idiom(
+            "get@(i)",
+            GET + "\nLINK __global__ void idle@(float *to) { *to = get@(0); }",
+        ),
         Idiom("JOIN(ge, t@)(i)", GET),
         Idiom("get@(i)", f"#define DEFINE_$ {GET}\nDEFINE_$"),
         Idiom(
@@ -212,6 +263,13 @@ KERNELS = Idioms(
         ),
         Idiom("kernel@", f"LINK {HEAD} {BODY}\nLINK __global__ void kernel@(double *to) {{ *to = 0; }}"),
         Idiom("kernel@", f"OPTION\nstatic {HEAD}\n#else\nLINK {HEAD}\n#endif\n{BODY}"),
+        Idiom(
+            "kernel@",
+            "struct At@ {\n  int i;\n  __host__ __device__ At@(int at) : i(at) {}\n"
+            "  __device__ float operator()() const { return INNER; }\n};\n"
+            "static __global__ void kernel@(float *to, At@ at) { *to = at(); }",
+            has_own_signature=True,
+        ),
         Idiom(
             "kernel@",
             f"OPTION\nLINK {HEAD} {{ *to = INNER + 7; }}\n#else\nLINK {HEAD} {BODY}\n#endif",

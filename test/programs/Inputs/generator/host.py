@@ -114,6 +114,7 @@ class Script:
         position = self.rng.randrange(len(device.textures))
         words = {"KERNEL": device.kernel.use, "PROTOTYPE": device.kernel.prototype, "INDEX": str(index)}
         traits = ["prototype"] if device.kernel.prototype else []
+        traits += [] if device.kernel.has_own_signature else ["signature"]
         if self.rng.random() < self.site.daring / 3:
             words["STORE"] = self.store(position)
             words["INDEX"] = self.use(Idioms([BINDING_INDEX]), position, words)

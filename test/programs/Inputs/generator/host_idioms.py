@@ -142,16 +142,20 @@ LAUNCHES = Idioms(
     ],
     [
         Idiom("LAUNCH(KERNEL, out, INDEX);"),
-        Idiom("void (*chosen)(float *, int) = KERNEL; chosen<<<1, 1>>>(out, INDEX);"),
+        Idiom("void (*chosen)(float *, int) = KERNEL; chosen<<<1, 1>>>(out, INDEX);", needs="signature"),
+        Idiom("GO_$(out, INDEX);", "#define GO_$(to, i) KERNEL<<<1, 1>>>(to, i)"),
+        Idiom("GO_$(KERNEL, out);", "#define GO_$(kernel, to) kernel<<<1, 1>>>(to, INDEX)"),
         Idiom(f"OPTION\n    {LAUNCH}\n#else\n    {LAUNCH}\n#endif"),
-        Idiom("start@(out, INDEX);", f"LINK {START} {{\n  {BY_ADDRESS}\n}}"),
+        Idiom("start@(out, INDEX);", f"LINK {START} {{\n  {BY_ADDRESS}\n}}", needs="signature"),
         Idiom(
             "start@(out, INDEX);",
             f"LINK {START} {{\nOPTION\n  {BY_ADDRESS}\n#else\n  KERNEL<<<1, 1>>>(to, i);\n#endif\n}}",
+            needs="signature",
         ),
         Idiom(
             "start@<KERNEL>(out, INDEX);",
             f"template <Kernel K> LINK {START} {{ K<<<1, 1>>>(to, i); }}",
+            needs="signature",
         ),
         Idiom(
             "start@(out, INDEX);",

@@ -27,6 +27,8 @@ class Idiom:
     probe: str = ""
     # A kernel's declaration, if other files can launch it.
     prototype: str = ""
+    # It is a kernel that does not take (float *, int).
+    has_own_signature: bool = False
     # What it adds to the value read, with the build option off and on.
     adds: tuple[int, int] = (0, 0)
     # Traits that the case must have.
@@ -46,7 +48,7 @@ class Idiom:
 
 @dataclass(frozen=True)
 class Idioms:
-    """The plain ones allow the parameter form, whose edits reach furthest."""
+    """The plain ones allow the simplest parameter form. The others need more of it, or a slot."""
 
     plain: Sequence[Idiom]
     other: Sequence[Idiom] = ()

@@ -29,7 +29,7 @@ class Site:
         self.pieces = 0
         self.option = rng.choice(OPTIONS)
         self.is_optional = rng.random() < 0.08
-        # The chance of an idiom that makes a slot.
+        # The chance of an idiom that is not plain.
         self.daring = rng.choice([0.0, 0.0, 0.15, 0.5])
 
         cuda = [source for source in layout.sources if source.is_cuda]
@@ -63,6 +63,7 @@ class Site:
             "external": not self.is_shared and not is_private,
             # nvcc fails on one unnamed namespace in another.
             "named": not is_private,
+            "global": not is_private and not self.namespaces,
             "refusable": layout.allows_refusal,
             "one-binary": len(binaries) == 1 and not is_private,
         }

@@ -8,6 +8,12 @@
 
 CUFETCH_BEGIN_DETAIL
 
+#if defined(__CUDACC_RDC__) && defined(__NVCC__) && defined(__GNUC__)
+/// Where two files have one constant each, of the same bytes, nvlink gives them
+/// two addresses but room for one. So no slot may be its file's only constant.
+static __constant__ __attribute__((used)) char slotCompanion;
+#endif
+
 struct Symbol {
   const void *onHost;
   /// Null until it has been looked up.
