@@ -33,7 +33,7 @@ Project::Project(ProjectInput Described, FileStore &Files, IncludeGraph &Graph)
           ProjectUnit{ProjectUnit::Parsed, Record.MainFile});
     Own->Records.push_back(&Record);
     for (const ParsedFile &File : Record.Files)
-      Includes.add(File);
+      Includes.add(File, Record.Folders);
   }
 }
 

@@ -34,6 +34,9 @@ struct Edit {
   std::string Text;
   /// The header that the new text includes, if it does.
   std::string Header = {};
+  /// It is an include of another kind than the line above, so those of that
+  /// kind go first.
+  bool StartsBlock = false;
 
   /// From the start of `First` to the end of `Last`.
   static Edit replace(Cursor First, Cursor Last, const Twine &Text) {
@@ -45,12 +48,14 @@ struct Edit {
   }
   unsigned end() const { return Where.Offset + Length; }
 
-  CUDA_TIDY_FIELDS(Where, Length, Text, Header)
+  CUDA_TIDY_FIELDS(Where, Length, Text, Header, StartsBlock)
   /// Of insertions at one place an `#include` is first, as it must start a
   /// line.
   friend bool operator<(const Edit &A, const Edit &B) {
-    return std::tie(A.Where, A.Length, B.Header, A.Text) <
-           std::tie(B.Where, B.Length, A.Header, B.Text);
+    const bool IsCodeA = A.Header.empty(), IsCodeB = B.Header.empty();
+    return std::tie(A.Where, A.Length, IsCodeA, A.StartsBlock, A.Header,
+                    A.Text) < std::tie(B.Where, B.Length, IsCodeB,
+                                       B.StartsBlock, B.Header, B.Text);
   }
   friend bool operator==(const Edit &A, const Edit &B) {
     return !(A < B) && !(B < A);

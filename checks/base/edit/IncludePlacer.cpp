@@ -1,6 +1,10 @@
 #include "checks/base/edit/IncludePlacer.h"
 #include "checks/base/cuda/RuntimeFiles.h"
+#include "checks/base/edit/IncludeLine.h"
+#include "checks/base/source/Ownership.h"
+#include "checks/base/source/Paths.h"
 #include "clang/Basic/CharInfo.h"
+#include "llvm/Support/Path.h"
 #include <map>
 
 namespace clang::tidy::cuda {
@@ -71,12 +75,35 @@ bool mustPrecedeIncludes(const Directive &Line) {
           Subject.starts_with("CUDA_API_") || (Above && Above->IsIncludeGuard));
 }
 
-/// After the file's leading includes, within the uses' innermost `#if`.
-unsigned offsetOfLine(const TokenizedFile &File, const Demand &Wanted) {
+/// Whether it changes what a header that follows declares. A CUDA file starts
+/// with the toolkit's and the system's headers, so their switches come too
+/// late.
+bool isSetting(const Directive &Line, bool IsInCuda) {
+  const StringRef Name = Line.subject()->Text;
+  const Directive *Above = (Line.Hash - 1)->InDirective;
+  if ((Line.Name != "define" && Line.Name != "undef") ||
+      Line.subject().definesFunctionMacro() || (Above && Above->IsIncludeGuard))
+    return false;
+  return isCcclSetting(Name) || Name.starts_with("CUFETCH_") ||
+         Name == "NDEBUG" ||
+         (!IsInCuda && (Name.starts_with("_") || Name.starts_with("CUDA_") ||
+                        Name == "NOMINMAX"));
+}
+
+/// The directives that lead the file, or the uses' innermost `#if`.
+struct Lead {
+  const Branch *In;
+  /// After the last of its includes that a new one may follow.
+  unsigned End;
+  /// Up to there, with those of inner branches.
+  std::vector<const Directive *> Lines = {};
+};
+
+Lead leadOf(const TokenizedFile &File, const Demand &Wanted) {
   const unsigned Limit =
       std::min(Wanted.Limit, (*llvm::min_element(Wanted.Uses))->Offset);
   const Branch *Common = commonBranch(Wanted, Limit);
-  unsigned Offset = Common ? Common->opening().NextLine : topOfFile(File);
+  Lead Found{Common, Common ? Common->opening().NextLine : topOfFile(File)};
   bool FollowsInclude = false;
   for (const Directive *Line =
            (Common ? Common->opening().End : File.begin())->InDirective;
@@ -85,14 +112,41 @@ unsigned offsetOfLine(const TokenizedFile &File, const Demand &Wanted) {
     if (Line->Name == "define" && !mustPrecedeIncludes(*Line) &&
         isHazardousMacro(Line->subject()->Text))
       break;
+    Found.Lines.push_back(Line);
     const bool IsInclude = Line->Name == "include";
     if (Line->Hash->InBranch == Common &&
         (IsInclude || (!FollowsInclude && mustPrecedeIncludes(*Line)))) {
-      Offset = Line->NextLine;
+      Found.End = Line->NextLine;
       FollowsInclude = IsInclude;
     }
   }
-  return Offset;
+  while (!Found.Lines.empty() && Found.Lines.back()->NextLine > Found.End)
+    Found.Lines.pop_back();
+  return Found;
+}
+
+/// With its kind if it can be, and else after the leading includes.
+Edit placeLine(const TokenizedFile &File, const Lead &Room, StringRef Header,
+               StringRef Spelling,
+               llvm::function_ref<bool(const Directive &)> BringsSetting) {
+  std::vector<const Directive *> Neighbours;
+  const Directive *Setting = nullptr;
+  for (const Directive *Line : llvm::reverse(Room.Lines)) {
+    if (Line->Name == "include" && Line->Hash->InBranch == Room.In)
+      Neighbours.insert(Neighbours.begin(), Line);
+    if (BringsSetting(*Line)) {
+      Setting = Line;
+      break;
+    }
+  }
+  const unsigned Offset =
+      offsetAmong(Neighbours, Setting, Spelling).value_or(Room.End);
+  Edit Line = includeLineAt(File, Offset, Room.In, Header);
+  const Directive *Above = (File.at(Offset) - 1)->InDirective;
+  const bool FollowsQuoted =
+      Above && Above->Name == "include" && !Above->subject().is(tok::less);
+  Line.StartsBlock = Spelling.starts_with("\"") != FollowsQuoted;
+  return Line;
 }
 
 } // namespace
@@ -106,12 +160,55 @@ bool isHazardousMacro(StringRef Name) {
          runtimeUsesName(Name);
 }
 
-void IncludePlacer::add(const ParsedFile &File) {
+bool isCcclSetting(StringRef Name) {
+  return Name.starts_with("THRUST_") || Name.starts_with("CUB_") ||
+         Name.starts_with("CCCL_");
+}
+
+std::string spellingOfCopy(StringRef Holder, StringRef Header,
+                           StringRef Includer) {
+  return '"' +
+         relativePath((Holder + "/" + Header).str(),
+                      llvm::sys::path::parent_path(Includer)) +
+         '"';
+}
+
+void IncludePlacer::add(const ParsedFile &File, const SearchPath &Folders) {
   Rules &Merged = ByFile[File.Path];
+  Merged.Folders = &Folders;
   Merged.Limit = std::min(Merged.Limit, File.IncludeLimit);
   if (File.IncludeFrom.isValid() &&
       !llvm::is_contained(Merged.Includers, File.IncludeFrom))
     Merged.Includers.push_back(File.IncludeFrom);
+}
+
+bool IncludePlacer::bringsSetting(const Directive &Line) const {
+  const std::string &Path = Line.Hash.file().path();
+  const bool IsInCuda =
+      roleOf(Path) == FileRole::CudaSource || isCudaHeader(Path);
+  if (Line.Name != "include")
+    return isSetting(Line, IsInCuda);
+  // A macro may name any header.
+  const auto [Entry, IsNew] =
+      Settings.try_emplace(&Line, Line.includedName().empty());
+  if (!IsNew || Entry->second)
+    return Entry->second;
+
+  const SearchPath *Searched = ByFile.lookup(Path).Folders;
+  const SearchPath Folders = Searched ? *Searched : SearchPath();
+  const auto [Header, IsSystem] = Graph.resolve(
+      {Line.includedName().str(), Line.subject().is(tok::less)}, Path, Folders);
+  if (Header.empty() || IsSystem || ownerOf(Header) != Owner::Project)
+    return false;
+  const auto HasOne = [&](const std::string &File) {
+    return ownerOf(File) == Owner::Project &&
+           llvm::any_of(
+               Files.tokens(File).directives(),
+               [&](const Directive &One) { return isSetting(One, IsInCuda); });
+  };
+  return Entry->second =
+             HasOne(Header) ||
+             llvm::any_of(Graph.closure(Header, Folders).Included, HasOne);
 }
 
 std::vector<Edit> IncludePlacer::linesFor(std::vector<IncludeNeed> Needs,
@@ -146,10 +243,12 @@ std::vector<Edit> IncludePlacer::linesFor(std::vector<IncludeNeed> Needs,
       IsMet |= Other.Header == Header && Other.Where.File == Path &&
                Wanted.isMetBy(File.at(Other.Where.Offset));
     if (!IsMet)
-      Lines.push_back({{Path, offsetOfLine(File, Wanted)},
-                       0,
-                       ("#include <" + Header + ">" + File.newline()).str(),
-                       Header});
+      Lines.push_back(placeLine(
+          File, leadOf(File, Wanted), Header,
+          isRuntimeHeader(Header) && !RuntimeHolder.empty()
+              ? spellingOfCopy(RuntimeHolder, Header, Path)
+              : "<" + Header + ">",
+          [&](const Directive &Line) { return bringsSetting(Line); }));
   }
   return Lines;
 }

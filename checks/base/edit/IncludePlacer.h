@@ -3,7 +3,7 @@
 #pragma once
 
 #include "checks/base/edit/Finding.h"
-#include "checks/base/source/FileStore.h"
+#include "checks/base/source/IncludeGraph.h"
 
 namespace clang::tidy::cuda {
 
@@ -24,14 +24,26 @@ struct ParsedFile {
 /// `#define size 64` does.
 bool isHazardousMacro(StringRef Name);
 
+/// Such as `THRUST_DEVICE_SYSTEM`, which the library's first header must see.
+bool isCcclSetting(StringRef Name);
+
+/// An include of one of the runtime's headers from the copy in `Holder`, with
+/// its quotes.
+std::string spellingOfCopy(StringRef Holder, StringRef Header,
+                           StringRef Includer);
+
 class IncludePlacer {
 public:
   IncludePlacer(FileStore &Files, std::function<bool(StringRef)> IsEditable)
-      : Files(Files), IsEditable(std::move(IsEditable)) {}
+      : Files(Files), IsEditable(std::move(IsEditable)), Graph(Files) {}
 
   FileStore &Files;
+  /// If the runtime's includes are to lead to a copy, the folder that will hold
+  /// its `cufetch`. They then stand with the quoted ones.
+  std::string RuntimeHolder;
 
-  void add(const ParsedFile &File);
+  /// It refers to `Folders`, which the file's parse searched.
+  void add(const ParsedFile &File, const SearchPath &Folders);
   /// At most one line for each file and header. `Others` are the edits that are
   /// made as well, and may include a header already.
   std::vector<Edit> linesFor(std::vector<IncludeNeed> Needs,
@@ -41,9 +53,17 @@ private:
   struct Rules {
     unsigned Limit = ~0U;
     std::vector<Place> Includers;
+    const SearchPath *Folders = nullptr;
   };
+
+  /// Whether it sets, or includes what sets, a macro that headers must see.
+  bool bringsSetting(const Directive &Line) const;
+
   std::function<bool(StringRef)> IsEditable;
   llvm::StringMap<Rules> ByFile;
+  mutable IncludeGraph Graph;
+  /// What `bringsSetting` has found for each include.
+  mutable std::map<const Directive *, bool> Settings;
 };
 
 } // namespace clang::tidy::cuda

@@ -228,6 +228,24 @@ void TokenizedFile::findStructure() {
   }
 }
 
+StringRef TokenizedFile::newlineAt(unsigned Offset) const {
+  const size_t Feed = Text.find('\n', Offset);
+  if (Feed == StringRef::npos)
+    return newline();
+  return Text.take_front(Feed).ends_with("\r") ? "\r\n" : "\n";
+}
+
+unsigned TokenizedFile::lineStart(unsigned Offset) const {
+  if (const size_t Feed = Text.rfind('\n', Offset); Feed != StringRef::npos)
+    return Feed + 1;
+  return Text.starts_with("\xEF\xBB\xBF") ? std::min(3U, Offset) : 0;
+}
+
+unsigned TokenizedFile::lineEnd(unsigned Offset) const {
+  const StringRef UpTo = Text.take_front(Text.find('\n', Offset));
+  return UpTo.size() - UpTo.ends_with("\r");
+}
+
 Cursor TokenizedFile::at(unsigned Offset) const {
   return llvm::partition_point(
       *this, [&](const RawToken &Token) { return Token.end() <= Offset; });

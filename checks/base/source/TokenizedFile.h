@@ -176,6 +176,11 @@ public:
   StringRef newline() const {
     return Text.detectEOL() == "\r\n" ? "\r\n" : "\n";
   }
+  /// That of the line which holds `Offset`, as a file may mix them.
+  StringRef newlineAt(unsigned Offset) const;
+  /// These two leave out a byte order mark, and the line end.
+  unsigned lineStart(unsigned Offset) const;
+  unsigned lineEnd(unsigned Offset) const;
   const std::deque<Directive> &directives() const { return Directives; }
 
   Cursor begin() const { return {*this, 0}; }

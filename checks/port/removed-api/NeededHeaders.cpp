@@ -1,6 +1,8 @@
 #include "checks/port/removed-api/NeededHeaders.h"
 #include "checks/base/cuda/CcclHeaders.h"
 #include "checks/base/cuda/RuntimeFiles.h"
+#include "checks/base/edit/IncludeLine.h"
+#include "checks/base/edit/IncludePlacer.h"
 #include "clang/Basic/CharInfo.h"
 
 namespace clang::tidy::cuda::removed {
@@ -17,12 +19,6 @@ bool definesMacro(const UnitText &Text, bool (*Matches)(StringRef)) {
 /// Such as `count`, the only kind that can break the device header.
 bool isPlainWord(StringRef Name) {
   return llvm::all_of(Name, isLowercase) && Name != "min" && Name != "max";
-}
-
-/// Such as `THRUST_DEVICE_SYSTEM`, which the library's first header must see.
-bool isCcclSetting(StringRef Name) {
-  return Name.starts_with("THRUST_") || Name.starts_with("CUB_") ||
-         Name.starts_with("CCCL_");
 }
 
 const Directive *lastIncludeAbove(Cursor Use) {
@@ -43,11 +39,8 @@ void requireHeader(Fix &Repair, StringRef Header, Cursor Use,
       (isCcclHeader(Header) || Header == CcclIteratorsHeader) &&
       definesMacro(Text, isCcclSetting);
   if (const Directive *Above = MustFollow ? lastIncludeAbove(Use) : nullptr) {
-    Repair.Edits.push_back(
-        {{Use.file().path(), Above->NextLine},
-         0,
-         ("#include <" + Header + ">" + Use.file().newline()).str(),
-         Header.str()});
+    Repair.Edits.push_back(includeLineAt(Use.file(), Above->NextLine,
+                                         Above->Hash->InBranch, Header));
     llvm::sort(Repair.Edits);
     return;
   }
