@@ -20,6 +20,7 @@ endif()
 set(programs cuda-tidy cuda-tidy-clangd cufetch-sim)
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH ${LLVM_LIBRARY_DIR})
 install(TARGETS ${programs} CudaTidy RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/cuda-tidy DESTINATION share)
 install(DIRECTORY docs/ DESTINATION share/doc/cuda-tidy)
 
 install(TARGETS cufetch_sim EXPORT cufetch ARCHIVE DESTINATION lib)

@@ -198,12 +198,22 @@ private:
 
   /// `First` is the survey of the text on disk.
   llvm::Expected<ExitCode> fix(Survey First, Surveyor &Reader) {
-    llvm::Expected<FixedProject> Done = fixProject(First, Reader, Opts);
+    llvm::Expected<RuntimePlan> Plan =
+        planRuntime(Selected, Reader.jobs(), Opts);
+    if (!Plan)
+      return Plan.takeError();
+    llvm::Expected<FixedProject> Done = fixProject(First, Reader, Opts, *Plan);
     if (!Done)
       return Done.takeError();
     if (Opts.IsVerbose)
       printStepsDown(Done->SteppedDown, *First.Files, llvm::errs());
+    llvm::Expected<VendoredRuntime> Copy =
+        vendorRuntime(Selected, Reader.jobs(), Opts, *Done);
+    if (!Copy)
+      return Copy.takeError();
+    Done->touchUp(Copy->Includes);
     std::vector<FileChange> Changes = Done->Edited.changes();
+    llvm::append_range(Changes, Copy->Changes);
     if (!Opts.ExportedFixes.empty()) {
       // The fixes are only written down, so the findings stay.
       Reader.decide(First);
@@ -212,16 +222,13 @@ private:
       return report(First, Summary(Opts, First));
     }
 
-    llvm::Expected<std::string> Copy =
-        vendorRuntime(Selected, Reader.jobs(), Opts, Changes);
-    if (!Copy)
-      return Copy.takeError();
     Survey &Left = Done->Left;
-    Summary Totals(Opts, Left, Done->Fixed, Changes, *Copy);
+    Summary Totals(Opts, Left, Done->Fixed, Changes, Copy->Folder);
     if (Opts.Requested == Action::Diff) {
       printDiff(Changes, Selected.Around.root(), llvm::outs());
       llvm::outs().flush();
       printFixed(Done->Fixed, *First.Files);
+      printWarnings(Copy->Warnings, llvm::errs());
       for (Finding &One : Left.Findings)
         One = Done->onDisk(One);
       for (UnparsedFile &One : Left.Unparsed)
@@ -238,12 +245,17 @@ private:
       return llvm::createStringError(toString(std::move(Problem)) +
                                      "; no file was changed");
     printFixed(Done->Fixed, *First.Files);
+    llvm::outs().flush();
+    printWarnings(Copy->Warnings, llvm::errs());
     const bool Builds = !Opts.BuildCommand.empty();
     const BuildOutcome Built = Builds ? build() : BuildOutcome();
-    // Other includes have moved the offsets that these formats give.
-    if (!Copy->empty() && Opts.Output != Format::Text)
+    // These formats give the edits of the fixes that are left, which have
+    // moved.
+    if (!Copy->Includes.empty() && !Left.Findings.empty() &&
+        Opts.Output != Format::Text)
       if (llvm::Error Problem =
-              Reader.survey(Revision(Changes).texts()).moveInto(Left))
+              Reader.survey(Done->Edited.texts(), Left.Whole->Setbacks)
+                  .moveInto(Left))
         return Problem;
     printFound(Left);
     if (Builds)

@@ -9,13 +9,26 @@ namespace {
 /// Those that go on past this undo each other.
 constexpr unsigned MaxRounds = 12;
 
+std::vector<Setback> carried(std::vector<Setback> All, const Revision &Step) {
+  for (Setback &One : All) {
+    One.Where = Step.forward(One.Where);
+    One.Why.Where = Step.forward(One.Why.Where);
+  }
+  return All;
+}
+
 class Fixer {
 public:
-  Fixer(Survey First, Surveyor &Reader, const Options &Opts)
-      : Reader(Reader), Opts(Opts), Result{{}, {}, {}, std::move(First)} {}
+  Fixer(Survey First, Surveyor &Reader, const Options &Opts,
+        const RuntimePlan &Runtime)
+      : Reader(Reader), Opts(Opts), Runtime(Runtime),
+        Result{{}, {}, {}, std::move(First)} {}
 
   llvm::Expected<FixedProject> run() {
+    if (llvm::Error Problem = updateRuntime())
+      return Problem;
     for (unsigned Round = 0;;) {
+      Result.Left.Whole->Includes.RuntimeHolder = Runtime.Holder;
       ChangeSet Chosen;
       const std::vector<const Fix *> Fixes = choose(Chosen);
       if (Fixes.empty())
@@ -30,13 +43,13 @@ public:
             "changed");
 
       std::vector<Rejection> Rejections =
-          takeSecondLook(Fixes, Result.Left, Result.Edited.texts(), Reader);
+          takeSecondLook(Fixes, Result.Left, textsOf(Result.Edited), Reader);
       if (Rejections.empty()) {
         const Revision Step(Chosen.changes(Result.Left.Whole->Includes));
         Revision Total = Result.Edited;
         Total.append(Step);
-        llvm::Expected<Survey> Next =
-            Reader.survey(Total.texts(), carried(Step));
+        llvm::Expected<Survey> Next = Reader.survey(
+            textsOf(Total), carried(Result.Left.Whole->Setbacks, Step));
         if (!Next)
           return Next.takeError();
         CUDA_TIDY_ASSERT(Next->Unparsed.size() <= Result.Left.Unparsed.size(),
@@ -53,6 +66,34 @@ public:
   }
 
 private:
+  Texts textsOf(const Revision &Edited) const {
+    Texts All = Edited.texts();
+    All.insert(Runtime.Updated.begin(), Runtime.Updated.end());
+    return All;
+  }
+
+  /// The fixes are judged against the runtime that they will be built with.
+  llvm::Error updateRuntime() {
+    if (Runtime.Updated.empty())
+      return llvm::Error::success();
+    llvm::Expected<Survey> Next = Reader.survey(Runtime.Updated);
+    if (!Next)
+      return Next.takeError();
+    for (const UnparsedFile &One : Next->Unparsed)
+      if (llvm::none_of(Result.Left.Unparsed, [&](const UnparsedFile &Old) {
+            return Old.File == One.File;
+          }))
+        return llvm::createStringError(
+            "'" + displayPath(One.File) +
+            "' would not parse once the runtime "
+            "in '" +
+            displayPath(Runtime.Holder + "/cufetch") + "' is updated: " +
+            One.FirstError.Message + "; no file was changed");
+    Result.EarlierTexts.push_back(Result.Left.Files);
+    Result.Left = std::move(*Next);
+    return llvm::Error::success();
+  }
+
   bool isWanted(const Finding &One) const {
     if (!One.Repair ||
         (Opts.Ports && findCheck(One.Check).Group != CheckGroup::Port))
@@ -74,15 +115,6 @@ private:
             Fixes.insert(One.Repair.get());
         }
     return {Fixes.begin(), Fixes.end()};
-  }
-
-  std::vector<Setback> carried(const Revision &Step) const {
-    std::vector<Setback> All = Result.Left.Whole->Setbacks;
-    for (Setback &One : All) {
-      One.Where = Step.forward(One.Where);
-      One.Why.Where = Step.forward(One.Why.Where);
-    }
-    return All;
   }
 
   /// The fixes whose findings are still there.
@@ -132,15 +164,17 @@ private:
 
   Surveyor &Reader;
   const Options &Opts;
+  const RuntimePlan &Runtime;
   FixedProject Result;
 };
 
 } // namespace
 
 llvm::Expected<FixedProject> fixProject(Survey First, Surveyor &Reader,
-                                        const Options &Opts) {
+                                        const Options &Opts,
+                                        const RuntimePlan &Runtime) {
   llvm::Expected<FixedProject> Done =
-      Fixer(std::move(First), Reader, Opts).run();
+      Fixer(std::move(First), Reader, Opts, Runtime).run();
   Reader.Parser.finish();
   return Done;
 }
@@ -150,6 +184,24 @@ Finding FixedProject::onDisk(Finding One) const {
   for (Note &Detail : One.Notes)
     Detail.Where = Edited.backward(Detail.Where);
   return One;
+}
+
+void FixedProject::touchUp(std::vector<Edit> Edits) {
+  llvm::sort(Edits);
+  const Revision Step(changesOf(std::move(Edits), *Left.Files));
+  Edited.append(Step);
+  for (Finding &One : Left.Findings) {
+    One.Where = Step.forward(One.Where);
+    for (Note &Detail : One.Notes)
+      Detail.Where = Step.forward(Detail.Where);
+  }
+  for (UnparsedFile &One : Left.Unparsed)
+    One.FirstError.Where = Step.forward(One.FirstError.Where);
+  Left.Whole->Setbacks = carried(Left.Whole->Setbacks, Step);
+  EarlierTexts.push_back(
+      std::exchange(Left.Files, std::make_shared<FileStore>()));
+  for (const auto &[Path, Text] : Edited.texts())
+    Left.Files->replace(Path, *Text);
 }
 
 } // namespace clang::tidy::cuda::tool

@@ -8,6 +8,14 @@
 
 namespace clang::tidy::cuda::tool {
 
+/// What the fixes must know of the runtime's copy, if there is to be one.
+struct RuntimePlan {
+  /// The folder that will most likely hold it.
+  std::string Holder;
+  /// The new text of the headers that it has now.
+  Texts Updated;
+};
+
 struct FixedProject {
   /// From the text on disk.
   Revision Edited;
@@ -21,10 +29,14 @@ struct FixedProject {
 
   /// A finding of the edited text, with its places but not its edits moved.
   Finding onDisk(Finding One) const;
+  /// Makes edits that change no meaning, and so need no second look. The places
+  /// in `Left` move with the text, but its fixes' edits do not.
+  void touchUp(std::vector<Edit> Edits);
 };
 
 /// `First` is the survey of the text on disk.
 llvm::Expected<FixedProject> fixProject(Survey First, Surveyor &Reader,
-                                        const Options &Opts);
+                                        const Options &Opts,
+                                        const RuntimePlan &Runtime);
 
 } // namespace clang::tidy::cuda::tool

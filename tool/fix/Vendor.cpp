@@ -1,6 +1,7 @@
 #include "tool/fix/Vendor.h"
 #include "checks/base/cuda/RuntimeFiles.h"
 #include "checks/base/source/Paths.h"
+#include "tool/fix/PublicHeaders.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -8,48 +9,6 @@ namespace clang::tidy::cuda::tool {
 
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
-
-static bool needsRuntime(ArrayRef<FileChange> Changes, ArrayRef<Job> Jobs) {
-  const auto IsRuntime = [](StringRef Name) {
-    return Name.contains("cufetch/");
-  };
-  return llvm::any_of(Changes, std::mem_fn(&FileChange::includesRuntime)) ||
-         llvm::any_of(Jobs, [&](const Job &Work) {
-           return llvm::any_of(Work.LibraryHeaders, IsRuntime) ||
-                  llvm::any_of(Work.ProjectHeaders, IsRuntime);
-         });
-}
-
-static llvm::Error copyRuntime(llvm::StringRef Folder, FileStore &Files,
-                               std::vector<FileChange> &Changes) {
-  for (FileChange &Change : Changes)
-    for (Edit &One : Change.Edits)
-      if (const size_t At = One.Text.find("<" + One.Header + ">");
-          isRuntimeHeader(One.Header) && At != std::string::npos)
-        One.Text.replace(At, One.Header.size() + 2,
-                         '"' +
-                             relativePath((Folder + "/" + One.Header).str(),
-                                          path::parent_path(Change.Path)) +
-                             '"');
-
-  for (const EmbeddedFile &Header : runtimeFiles()) {
-    FileChange Copy{realPath(Folder + "/" + Header.Name), std::nullopt, {}};
-    if (fs::exists(Copy.Path))
-      if (llvm::Error Problem = Files.read(Copy.Path).moveInto(Copy.Before))
-        return Problem;
-    if (Copy.Before == Header.Contents)
-      continue;
-    // It may hold the user's own changes.
-    if (Copy.Before)
-      return llvm::createStringError("'" + displayPath(Copy.Path) +
-                                     "' differs from this version's; remove '" +
-                                     displayPath((Folder + "/cufetch").str()) +
-                                     "' to have it replaced");
-    Copy.Edits.push_back({{Copy.Path, 0}, 0, Header.Contents.str()});
-    Changes.push_back(std::move(Copy));
-  }
-  return llvm::Error::success();
-}
 
 /// Whether the build is seen to find an installed runtime.
 static bool isSupplied(const Selection &Selected, ArrayRef<Job> Jobs) {
@@ -68,41 +27,24 @@ static bool isSupplied(const Selection &Selected, ArrayRef<Job> Jobs) {
          llvm::any_of(Selected.BuildFiles, Names) || llvm::any_of(Jobs, Finds);
 }
 
-/// Takes the includes that an earlier fix wrote for new ones.
-static void adoptIncludes(const Selection &Selected, ArrayRef<Job> Jobs,
-                          std::vector<FileChange> &Changes) {
-  std::set<std::string> Paths;
-  for (const Job &Work : Jobs) {
-    Paths.insert(Work.File);
-    Paths.insert(Work.ProjectHeaders.begin(), Work.ProjectHeaders.end());
-  }
-  for (const std::string &Path : Paths)
-    for (const Include &Line : Selected.Graph->outline(Path).Includes) {
-      if (!Line.IsAngled || !isRuntimeHeader(Line.Name) ||
-          !Selected.Around.owns(Path))
-        continue;
-      auto Own = llvm::find_if(
-          Changes, [&](const FileChange &One) { return One.Path == Path; });
-      const StringRef Text = Selected.Files->text(Path);
-      if (Own == Changes.end())
-        Own = Changes.insert(Own, {Path, Text, {}});
-      Own->Edits.push_back(
-          {{Path, unsigned(Text.find(Line.Spelling, Line.Offset))},
-           unsigned(Line.Spelling.size()),
-           Line.Spelling,
-           Line.Name});
-      llvm::sort(Own->Edits);
-    }
+static bool usesCopy(const Selection &Selected, ArrayRef<Job> Jobs,
+                     const Options &Opts) {
+  return Opts.ExportedFixes.empty() &&
+         (!Selected.Runtime.Holder.empty() ||
+          (Opts.Ports && !isSupplied(Selected, Jobs)));
 }
 
 /// The top of what is ported, or its folder for others' code if it has one.
-static std::string choosePlace(const Selection &Selected,
-                               ArrayRef<FileChange> Changes) {
+static std::string chooseHolder(const Selection &Selected,
+                                ArrayRef<std::string> Includers) {
+  if (!Selected.Runtime.Holder.empty())
+    return Selected.Runtime.Holder;
   std::vector<StringRef> Folders(Selected.Folders.begin(),
                                  Selected.Folders.end());
-  for (const FileChange &Change : Changes)
-    if (Change.includesRuntime())
-      Folders.push_back(path::parent_path(Change.Path));
+  for (const std::string &File : Includers)
+    Folders.push_back(path::parent_path(File));
+  if (Folders.empty())
+    return "";
   StringRef Top = Folders.front();
   for (const StringRef Folder : Folders)
     while (!isWithin(Folder, Top) &&
@@ -118,24 +60,182 @@ static std::string choosePlace(const Selection &Selected,
   return Top.str();
 }
 
-llvm::Expected<std::string> vendorRuntime(const Selection &Selected,
-                                          ArrayRef<Job> Jobs,
-                                          const Options &Opts,
-                                          std::vector<FileChange> &Changes) {
-  std::string Folder = Selected.VendorFolder;
-  if (Folder.empty() && (!Opts.Ports || isSupplied(Selected, Jobs)))
-    return "";
-  if (Opts.Ports)
-    adoptIncludes(Selected, Jobs, Changes);
-  if (Opts.VendorFolder.empty()
-          ? llvm::none_of(Changes, std::mem_fn(&FileChange::includesRuntime))
-          : !needsRuntime(Changes, Jobs))
-    return "";
-  if (Folder.empty())
-    Folder = choosePlace(Selected, Changes);
-  if (llvm::Error Problem = copyRuntime(Folder, *Selected.Files, Changes))
+static bool isPart(StringRef Name) {
+  return isPublicPart(Name) &&
+         llvm::is_contained(
+             llvm::map_range(runtimeFiles(), std::mem_fn(&EmbeddedFile::Name)),
+             Name);
+}
+
+static llvm::Expected<StringRef> singleHeader(StringRef Part,
+                                              FileStore &Files) {
+  llvm::Expected<StringRef> Text =
+      Files.read((singleHeaders() + "/" + Part).str());
+  if (!Text)
+    return llvm::createStringError(
+        toString(Text.takeError()) +
+        "; cuda-tidy is not completely installed, and no file was changed");
+  return Text;
+}
+
+llvm::Expected<RuntimePlan> planRuntime(const Selection &Selected,
+                                        ArrayRef<Job> Jobs,
+                                        const Options &Opts) {
+  RuntimePlan Plan;
+  if (!usesCopy(Selected, Jobs, Opts))
+    return Plan;
+  std::vector<std::string> Sources;
+  if (Selected.Folders.empty())
+    for (const Job &Work : Jobs)
+      Sources.push_back(Work.File);
+  Plan.Holder = chooseHolder(Selected, Sources);
+
+  const RuntimeCopy &Copy = Selected.Runtime;
+  for (const std::string &Name : Copy.Headers) {
+    if (Copy.IsKept || !isPart(Name))
+      continue;
+    llvm::Expected<StringRef> Text = singleHeader(Name, *Selected.Files);
+    if (!Text)
+      return Text.takeError();
+    const std::string Path = Copy.Holder + "/" + Name;
+    if (asWritten(Selected.Files->text(Path)) != *Text)
+      Plan.Updated[Path] = std::make_shared<const std::string>(*Text);
+  }
+  return Plan;
+}
+
+/// Those that the fixes wrote and, in a port, those that an earlier fix did.
+/// Each edit has its header, and no text yet.
+static std::vector<Edit> findIncludes(const Selection &Selected,
+                                      ArrayRef<Job> Jobs, const Options &Opts,
+                                      const FixedProject &Done) {
+  std::set<std::string> Paths;
+  for (const auto &[Path, Text] : Done.Edited.texts())
+    Paths.insert(Path);
+  for (const Job &Work : Opts.Ports ? Jobs : ArrayRef<Job>()) {
+    Paths.insert(Work.File);
+    Paths.insert(Work.ProjectHeaders.begin(), Work.ProjectHeaders.end());
+  }
+  std::vector<Edit> Found;
+  FileStore &Files = *Done.Left.Files;
+  for (const std::string &Path : Paths)
+    for (const Include &Line : Done.Left.Graph->outline(Path).Includes) {
+      if (!Line.IsAngled || !isPart(Line.Name))
+        continue;
+      const Place Where{
+          Path, unsigned(Files.text(Path).find(Line.Spelling, Line.Offset))};
+      if (Done.Edited.isNewText(Where) ||
+          (Opts.Ports && Selected.Around.owns(Path) && !Files.isUtf16(Path)))
+        Found.push_back({Where, unsigned(Line.Spelling.size()), "", Line.Name});
+    }
+  return Found;
+}
+
+/// The parts that the sources include already, whether or not they are there.
+static std::set<std::string> partsInUse(ArrayRef<Job> Jobs) {
+  std::set<std::string> Parts;
+  const auto Add = [&](StringRef Header) {
+    if (const StringRef Name = Header.substr(Header.rfind("cufetch/"));
+        isPart(Name))
+      Parts.insert(Name.str());
+  };
+  for (const Job &Work : Jobs) {
+    llvm::for_each(Work.LibraryHeaders, Add);
+    llvm::for_each(Work.ProjectHeaders, Add);
+  }
+  return Parts;
+}
+
+/// Leaves the copy with `Parts`, and without what it need not have.
+static llvm::Expected<std::vector<FileChange>>
+changeCopy(const RuntimeCopy &Copy, std::set<std::string> Parts,
+           FileStore &Files) {
+  for (const std::string &Name : Copy.Headers)
+    if (isPart(Name) && (!Copy.HasManyFiles || Copy.Named.count(Name)))
+      Parts.insert(Name);
+  if (Parts.count(LegacyHeader.str()))
+    Parts.insert(TextureHeader.str());
+
+  std::vector<FileChange> Changes;
+  for (const std::string &Name : Parts) {
+    FileChange Change{realPath(Copy.Holder + "/" + Name), std::nullopt, {}};
+    if (fs::exists(Change.Path)) {
+      if (Copy.IsKept)
+        continue;
+      if (!llvm::is_contained(Copy.Headers, Name))
+        return llvm::createStringError(
+            "'" + displayPath(Change.Path) +
+            "' is in the way of the runtime; choose a place with --vendor");
+      Change.Before = Files.text(Change.Path);
+    }
+    llvm::Expected<StringRef> Text = singleHeader(Name, Files);
+    if (!Text)
+      return Text.takeError();
+    const StringRef Old = Change.Before.value_or("");
+    if (asWritten(Old) == *Text)
+      continue;
+    Change.Edits.push_back({{Change.Path, 0},
+                            unsigned(Old.size()),
+                            llvm::join(llvm::split(*Text, '\n'),
+                                       Old.contains("\r\n") ? "\r\n" : "\n")});
+    Changes.push_back(std::move(Change));
+  }
+
+  for (const std::string &Name : Copy.Headers)
+    if (Copy.HasManyFiles && !Copy.IsKept && !Parts.count(Name) &&
+        !Copy.Named.count(Name)) {
+      const std::string Path = Copy.Holder + "/" + Name;
+      const StringRef Old = Files.text(Path);
+      Changes.push_back({Path,
+                         Old,
+                         {{{Path, 0}, unsigned(Old.size()), ""}},
+                         /*IsRemoval=*/true});
+    }
+  return Changes;
+}
+
+llvm::Expected<VendoredRuntime> vendorRuntime(const Selection &Selected,
+                                              ArrayRef<Job> Jobs,
+                                              const Options &Opts,
+                                              const FixedProject &Done) {
+  VendoredRuntime Result;
+  if (!usesCopy(Selected, Jobs, Opts))
+    return Result;
+  Result.Includes = findIncludes(Selected, Jobs, Opts, Done);
+  std::set<std::string> Parts;
+  if (!Selected.Runtime.Holder.empty())
+    Parts = partsInUse(Jobs);
+  std::vector<std::string> Includers;
+  for (const Edit &Line : Result.Includes) {
+    Parts.insert(Line.Header);
+    Includers.push_back(Line.Where.File);
+  }
+  if (Parts.empty())
+    return Result;
+
+  const std::string Holder = chooseHolder(Selected, Includers);
+  Result.Folder = Holder + "/cufetch";
+  for (Edit &Line : Result.Includes)
+    Line.Text = spellingOfCopy(Holder, Line.Header, Line.Where.File);
+  // The edits may lead to another part of a repository, with its own copy.
+  const RuntimeCopy Copy = Selected.Runtime.Holder.empty()
+                               ? RuntimeCopy::read(Holder, Selected.Around)
+                               : Selected.Runtime;
+  if (Copy.IsKept && Selected.Runtime.Holder.empty())
+    return llvm::createStringError(
+        "'" + displayPath(Result.Folder) +
+        "' is not as cuda-tidy wrote it; give '--vendor " +
+        displayPath(Holder) + "' to use it as it is; no file was changed");
+  if (llvm::Error Problem =
+          changeCopy(Copy, Parts, *Selected.Files).moveInto(Result.Changes))
     return Problem;
-  return Folder + "/cufetch";
+
+  if (Copy.WhyKept)
+    Result.Warnings.push_back(*Copy.WhyKept);
+  llvm::append_range(Result.Warnings,
+                     warnOfPublicHeaders(Result.Includes, Result.Folder,
+                                         Selected, Done.Left.Whole->build()));
+  return Result;
 }
 
 } // namespace clang::tidy::cuda::tool

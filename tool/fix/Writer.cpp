@@ -108,12 +108,13 @@ llvm::Error replaceAll(ArrayRef<Journal::Entry> Entries) {
   return llvm::Error::success();
 }
 
-} // namespace
+/// The file is empty by now, and its folder may be.
+void removeEmptied(StringRef Path) {
+  while (!fs::remove(Path, /*IgnoreNonExisting=*/false))
+    Path = path::parent_path(Path);
+}
 
-llvm::Error writeChanges(ArrayRef<FileChange> Changes) {
-  if (Changes.empty())
-    return llvm::Error::success();
-  const SignalHold Hold;
+llvm::Error writeContents(ArrayRef<FileChange> Changes) {
   NewFolders Folders;
   std::vector<std::string> Paths;
   for (const FileChange &Change : Changes) {
@@ -137,6 +138,20 @@ llvm::Error writeChanges(ArrayRef<FileChange> Changes) {
   if (const std::error_code Error = Log.commit())
     return refuse(Host, Error.message());
   return replaceAll(Log.entries());
+}
+
+} // namespace
+
+llvm::Error writeChanges(ArrayRef<FileChange> Changes) {
+  if (Changes.empty())
+    return llvm::Error::success();
+  const SignalHold Hold;
+  if (llvm::Error Problem = writeContents(Changes))
+    return Problem;
+  for (const FileChange &Change : Changes)
+    if (Change.IsRemoval)
+      removeEmptied(Change.Path);
+  return llvm::Error::success();
 }
 
 } // namespace clang::tidy::cuda::tool

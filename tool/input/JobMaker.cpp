@@ -53,9 +53,7 @@ llvm::Expected<IncludeClosure> JobMaker::complete(Job &Work) {
     if (llvm::Error Problem =
             readFlags(*Opts.CompilerFlags, realPath("."), Work.Command))
       return Problem;
-  // The includes that the fixes add will lead to this copy.
-  if (!VendorFolder.empty() && llvm::sys::fs::exists(VendorFolder + "/cufetch"))
-    Work.Command.Folders.emplace_back("-I", VendorFolder);
+  llvm::append_range(Work.Command.Folders, RuntimeFolders);
   const std::string &Requested =
       Opts.CudaPath.empty() ? Work.Command.CudaPath : Opts.CudaPath;
   const std::pair Key(Requested, Work.Command.Compiler);

@@ -16,7 +16,8 @@ public:
       : Entries(std::move(Entries)), Opts(Opts), Graph(Graph) {}
 
   const std::vector<DatabaseEntry> Entries;
-  std::string VendorFolder;
+  /// Where the includes that the fixes add are found, if not as usual.
+  SearchPath RuntimeFolders;
 
   /// Fills in the file, the folder and the command.
   static llvm::Error read(const DatabaseEntry &Entry, Job &Work);

@@ -70,11 +70,12 @@ public:
                 .moveInto(Result.Around))
       return Problem;
     Result.Commands = std::make_unique<JobMaker>(Opts, Entries, *Result.Graph);
-    if (!Opts.VendorFolder.empty())
-      Result.VendorFolder = realPath(Opts.VendorFolder);
-    else if (Opts.Ports)
-      Result.VendorFolder = findRuntimeCopy();
-    Result.Commands->VendorFolder = Result.VendorFolder;
+    if (!Opts.VendorFolder.empty() || Opts.Ports)
+      Result.Runtime = RuntimeCopy::read(Opts.VendorFolder.empty()
+                                             ? findRuntimeCopy()
+                                             : realPath(Opts.VendorFolder),
+                                         Result.Around);
+    Result.Commands->RuntimeFolders = Result.Runtime.searchPath();
     Result.Around.describeTo(*Result.Graph);
     if (llvm::Error Problem = addListed())
       return Problem;

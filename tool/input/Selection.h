@@ -5,6 +5,7 @@
 #include "checks/base/source/FileStore.h"
 #include "tool/input/JobMaker.h"
 #include "tool/input/Omissions.h"
+#include "tool/input/RuntimeCopy.h"
 
 namespace clang::tidy::cuda::tool {
 
@@ -28,8 +29,8 @@ struct Selection {
   std::vector<Omission> Omissions;
   /// The folders that the run is about.
   std::vector<std::string> Folders;
-  /// What `--vendor` names or, in a port, holds a copy of the runtime already.
-  std::string VendorFolder;
+  /// Where `--vendor` says or, in a port, the copy that is there already.
+  RuntimeCopy Runtime;
 
   /// In order.
   std::vector<std::string> BuildFiles;

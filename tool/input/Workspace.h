@@ -42,6 +42,8 @@ public:
   /// In order, with those that git ignores: a user's own settings are there.
   ArrayRef<std::string> buildFiles() const { return BuildFiles; }
   ArrayRef<std::string> scripts() const { return Scripts; }
+  /// All else that has an extension, whoever's it is.
+  ArrayRef<std::string> otherFiles() const { return Others; }
   /// The project's own folders, at their top.
   ArrayRef<std::string> roots() const { return Roots; }
   /// The folders that are copies of the runtime.

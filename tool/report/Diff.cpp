@@ -131,15 +131,20 @@ void printDiff(ArrayRef<FileChange> Changes, StringRef Root,
     while (!isWithin(Change.Path, Root))
       Root = llvm::sys::path::parent_path(Root);
   for (const FileChange &Change : Changes) {
+    // A diff has no way to remove an empty file.
+    if (Change.Before == "" && Change.IsRemoval)
+      continue;
     const std::string Name = relativePath(Change.Path, Root);
     const std::string Old = quotedName("a/" + Name),
                       New = quotedName("b/" + Name);
     const StringRef NameEnd = StringRef(Name).contains(' ') ? "\t\n" : "\n";
     if (IsForGit)
       Out << "diff --git " << Old << ' ' << New
-          << (Change.Before ? "\n" : "\nnew file mode 100644\n");
+          << (Change.IsRemoval ? "\ndeleted file mode 100644\n"
+              : Change.Before  ? "\n"
+                               : "\nnew file mode 100644\n");
     Out << "--- " << (Change.Before ? Old : "/dev/null") << NameEnd << "+++ "
-        << New << NameEnd;
+        << (Change.IsRemoval ? "/dev/null" : New) << NameEnd;
     printHunks(Change, Out);
   }
 }

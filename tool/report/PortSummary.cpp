@@ -28,16 +28,22 @@ static StringRef likelyBuild() {
 }
 
 void Summary::printPort(llvm::raw_ostream &Out) const {
-  const bool HasChanges = !ChangedSources.empty() || !ChangedBuildFiles.empty();
-  Out << (HasChanges ? describeChange() : "Nothing was changed.") << '\n';
+  if (!ChangedSources.empty() || !ChangedBuildFiles.empty())
+    Out << describeChange() << '\n';
+  else
+    Out << (hasChanges() ? "No source needs a change.\n"
+                         : "Nothing was changed.\n");
   if (!ChangedSources.empty())
     Out << "  Sources: " << listOf(ChangedSources) << '\n';
   if (!ChangedBuildFiles.empty())
     Out << "  Build files: " << listOf(ChangedBuildFiles) << '\n';
-  if (!RuntimeCopy.empty() && HasChanges)
-    Out << "  Runtime: " << printable(displayPath(RuntimeCopy))
-        << (Opts.Requested == Action::Fix ? ", to add to version control\n"
-                                          : "\n");
+  if (!RuntimeCopy.empty() && hasChanges()) {
+    const bool Writes = Opts.Requested == Action::Fix;
+    Out << "  Runtime: " << printable(displayPath(RuntimeCopy));
+    if (UpdatesCopy)
+      Out << (Writes ? ", updated" : ", to be updated");
+    Out << (Writes && ExtendsCopy ? ", to add to version control\n" : "\n");
+  }
 
   if (const size_t Count = llvm::count_if(
           Made, [](const Finding &One) { return One.Repair->IsUnsafe; }))

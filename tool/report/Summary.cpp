@@ -28,12 +28,19 @@ Summary::Summary(const Options &Opts, const Survey &Left,
   for (const Finding &Found : Made.empty() ? ArrayRef(Left.Findings) : Made)
     Fixable[Found.Check][Found.Kind] += Found.Repair && !Found.Repair->IsUnsafe;
   for (const FileChange &Change : Changes) {
-    if (Change.Before)
+    if (!this->RuntimeCopy.empty() && isWithin(Change.Path, this->RuntimeCopy))
+      (Change.Before ? UpdatesCopy : ExtendsCopy) = true;
+    else if (Change.Before)
       (Left.Whole->build().has(Change.Path) ? ChangedBuildFiles
                                             : ChangedSources)
           .push_back(Change.Path);
     NeedsRuntime |= Change.includesRuntime();
   }
+}
+
+bool Summary::hasChanges() const {
+  return !ChangedSources.empty() || !ChangedBuildFiles.empty() || ExtendsCopy ||
+         UpdatesCopy;
 }
 
 std::string Summary::describeChange() const {
@@ -111,8 +118,12 @@ void Summary::print(llvm::raw_ostream &Out) const {
   llvm::append_range(Sentences, describeGaps());
   if (HasBuilt)
     Sentences.push_back(describeBuild().str());
-  if (Opts.Requested == Action::Fix && NeedsRuntime && RuntimeCopy.empty() &&
-      runtimeHeaders() != "/usr/include")
+  if (UpdatesCopy)
+    Sentences.push_back("The runtime in " + displayPath(RuntimeCopy) +
+                        (Opts.Requested == Action::Fix ? " is updated."
+                                                       : " would be updated."));
+  else if (Opts.Requested == Action::Fix && NeedsRuntime &&
+           RuntimeCopy.empty() && runtimeHeaders() != "/usr/include")
     Sentences.push_back("Build with -I" + runtimeHeaders());
   else if (Opts.Requested == Action::Fix && !RuntimeCopy.empty())
     Sentences.push_back(
@@ -127,7 +138,8 @@ ExitCode Summary::exitCode() const {
     return CouldNotRun;
   return Safe + Unsafe + Manual + Unported + Unchecked > 0 ||
                  !HasBuilt.value_or(true) ||
-                 (!Made.empty() && Opts.Requested != Action::Fix)
+                 ((!Made.empty() || hasChanges()) &&
+                  Opts.Requested != Action::Fix)
              ? FindingsRemain
              : Clean;
 }

@@ -24,6 +24,7 @@ public:
 
 private:
   static std::string count(size_t Number, const std::string &Noun);
+  bool hasChanges() const;
   std::string describeChange() const;
   std::string describeKinds() const;
   std::string describeRest() const;
@@ -42,6 +43,8 @@ private:
   /// The findings that are left. A port counts those of `Bugs` apart.
   size_t Safe = 0, Unsafe = 0, Manual = 0, Bugs = 0;
   bool NeedsRuntime = false;
+  /// Whether the copy gains a file, and whether one that it has changes.
+  bool ExtendsCopy = false, UpdatesCopy = false;
 };
 
 } // namespace clang::tidy::cuda::tool

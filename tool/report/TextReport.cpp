@@ -128,6 +128,12 @@ void printOmissions(llvm::ArrayRef<Omission> Omissions, raw_ostream &Out) {
         << printable(One.Why) << '\n';
 }
 
+void printWarnings(ArrayRef<FileWarning> Warnings, raw_ostream &Out) {
+  for (const FileWarning &One : Warnings)
+    Out << printable(displayPath(One.File))
+        << ": warning: " << printable(One.Message) << '\n';
+}
+
 void printStepsDown(llvm::ArrayRef<Finding> Findings, FileStore &Files,
                     raw_ostream &Out) {
   LineTable Lines(Files);

@@ -21,6 +21,7 @@ StringRef missingHeaderOf(const UnparsedFile &Failed);
 
 void printUnlisted(const Selection &Selected, llvm::raw_ostream &Out);
 void printOmissions(llvm::ArrayRef<Omission> Omissions, llvm::raw_ostream &Out);
+void printWarnings(ArrayRef<FileWarning> Warnings, llvm::raw_ostream &Out);
 /// Each finding's only note says why its fix failed the second look.
 void printStepsDown(llvm::ArrayRef<Finding> Findings, FileStore &Files,
                     llvm::raw_ostream &Out);

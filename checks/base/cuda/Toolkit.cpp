@@ -96,6 +96,11 @@ const std::string &runtimeHeaders() {
   return Folder;
 }
 
+const std::string &singleHeaders() {
+  static const std::string Folder = besideProgram("share/cuda-tidy");
+  return Folder;
+}
+
 const std::string &clangResources() {
   static const std::string Bundled = besideProgram("lib/cuda-tidy/clang");
   static const std::string Folder =

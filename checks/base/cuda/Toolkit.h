@@ -32,6 +32,8 @@ llvm::Expected<Toolkit> findToolkit(llvm::StringRef Requested,
 
 /// The folder that holds `cufetch/`.
 const std::string &runtimeHeaders();
+/// The same for the runtime as it is copied, with each part in one file.
+const std::string &singleHeaders();
 /// The folder that holds clang's own `include/`.
 const std::string &clangResources();
 

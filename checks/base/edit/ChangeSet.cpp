@@ -59,11 +59,14 @@ std::vector<Edit> ChangeSet::edits(const IncludePlacer &Includes) const {
 
 std::vector<FileChange>
 ChangeSet::changes(const IncludePlacer &Includes) const {
+  return changesOf(edits(Includes), Includes.Files);
+}
+
+std::vector<FileChange> changesOf(std::vector<Edit> Edits, FileStore &Files) {
   std::vector<FileChange> Changes;
-  for (Edit &One : edits(Includes)) {
+  for (Edit &One : Edits) {
     if (Changes.empty() || Changes.back().Path != One.Where.File)
-      Changes.push_back(
-          {One.Where.File, Includes.Files.text(One.Where.File), {}});
+      Changes.push_back({One.Where.File, Files.text(One.Where.File), {}});
     Changes.back().Edits.push_back(std::move(One));
   }
   return Changes;

@@ -13,6 +13,8 @@ struct FileChange {
   std::optional<StringRef> Before;
   /// In the order of the text, and not overlapping.
   std::vector<Edit> Edits;
+  /// The edits leave nothing of the file, and it is to go.
+  bool IsRemoval = false;
 
   std::string after() const;
   bool includesRuntime() const;
@@ -37,6 +39,9 @@ private:
   std::set<Edit> Accepted;
   std::vector<IncludeNeed> Needs;
 };
+
+/// `Edits` are in order, and do not overlap.
+std::vector<FileChange> changesOf(std::vector<Edit> Edits, FileStore &Files);
 
 /// Other tools take two edits at one place for a conflict, so these become one.
 std::vector<Edit> joinAtOnePlace(ArrayRef<Edit> Edits);

@@ -6,13 +6,31 @@ namespace clang::tidy::cuda {
 
 namespace path = llvm::sys::path;
 
+/// A copy may have any of the runtime's parts, and each says what it is.
+static bool holdsCopiedPart(StringRef Folder) {
+  constexpr size_t HeadingBytes = 1024;
+  std::error_code Error;
+  for (llvm::sys::fs::directory_iterator Entry(Folder, Error), End;
+       !Error && Entry != End; Entry.increment(Error))
+    if (roleOf(Entry->path()) == FileRole::Header &&
+        llvm::sys::fs::is_regular_file(Entry->path()))
+      if (const auto Text = llvm::MemoryBuffer::getFile(Entry->path());
+          Text && (*Text)
+                      ->getBuffer()
+                      .take_front(HeadingBytes)
+                      .contains(CopiedPartMark))
+        return true;
+  return false;
+}
+
 static Owner classify(StringRef Folder) {
   const auto Has = [&](StringRef Name) {
     return llvm::sys::fs::exists(Folder + "/" + Name);
   };
   if (isWithin(Folder, PreludeFolder))
     return Owner::Prelude;
-  if (path::filename(Folder) == "cufetch" && Has("texture.cuh"))
+  if (path::filename(Folder) == "cufetch" &&
+      (Has("texture.cuh") || holdsCopiedPart(Folder)))
     return Owner::Runtime;
   if ((Has("cuda_runtime_api.h") && Has("driver_types.h")) ||
       Has("__clang_cuda_runtime_wrapper.h"))

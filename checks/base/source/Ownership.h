@@ -10,6 +10,9 @@ namespace clang::tidy::cuda {
 /// The folder in which the prelude's files appear. It exists only in memory.
 inline constexpr llvm::StringLiteral PreludeFolder = "/cuda-tidy-prelude";
 
+/// In the heading of each header that is copied, before the runtime's version.
+inline constexpr llvm::StringLiteral CopiedPartMark = "Part of cufetch ";
+
 enum class Owner {
   Project,
   /// cufetch, installed or copied into the project.
