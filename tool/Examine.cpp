@@ -4,6 +4,7 @@
 #include "tool/fix/Journal.h"
 #include "tool/fix/Vendor.h"
 #include "tool/fix/Writer.h"
+#include "tool/fix/layout/Layout.h"
 #include "tool/report/BuildErrors.h"
 #include "tool/report/Diff.h"
 #include "tool/report/ExportedFixes.h"
@@ -211,7 +212,11 @@ private:
         vendorRuntime(Selected, Reader.jobs(), Opts, *Done);
     if (!Copy)
       return Copy.takeError();
-    Done->touchUp(Copy->Includes);
+    llvm::Expected<std::vector<Edit>> Touches = layOut(*Done, Reader);
+    if (!Touches)
+      return Touches.takeError();
+    llvm::append_range(*Touches, Copy->Includes);
+    Done->touchUp(*Touches);
     std::vector<FileChange> Changes = Done->Edited.changes();
     llvm::append_range(Changes, Copy->Changes);
     if (!Opts.ExportedFixes.empty()) {
@@ -251,7 +256,7 @@ private:
     const BuildOutcome Built = Builds ? build() : BuildOutcome();
     // These formats give the edits of the fixes that are left, which have
     // moved.
-    if (!Copy->Includes.empty() && !Left.Findings.empty() &&
+    if (!Touches->empty() && !Left.Findings.empty() &&
         Opts.Output != Format::Text)
       if (llvm::Error Problem =
               Reader.survey(Done->Edited.texts(), Left.Whole->Setbacks)

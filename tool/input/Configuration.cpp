@@ -65,9 +65,13 @@ ClangTidyOptions readFile(llvm::MemoryBufferRef File,
     Problems.push_back(Name + " does not parse");
     return {};
   }
-  if (Read->Checks && choosesOnlyOtherChecks(*Read->Checks))
+  if (Read->Checks && choosesOnlyOtherChecks(*Read->Checks)) {
     Read->Checks = Read->HeaderFilterRegex = Read->ExcludeHeaderFilterRegex =
         std::nullopt;
+    // `--dump-config` writes it, so it says nothing about the project's style.
+    if (Read->FormatStyle == "none")
+      Read->FormatStyle.reset();
+  }
   if (const std::string Mistake = findMistake(*Read); !Mistake.empty())
     Problems.push_back(Name + ": " + Mistake);
   return *Read;
@@ -113,6 +117,7 @@ Configuration::Configuration(const Options &Opts) {
   ClangTidyOptions Defaults = ClangTidyOptions::getDefaults(), Overrides;
   Defaults.Checks = "-*,cuda-*";
   Defaults.HeaderFilterRegex = ".*";
+  Defaults.FormatStyle = "file";
   Overrides.Checks = Opts.Checks;
   if (const std::string Mistake = findMistake(Overrides); !Mistake.empty())
     Problems.push_back("--checks: " + Mistake);

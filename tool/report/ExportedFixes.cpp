@@ -26,15 +26,32 @@ static Edit takeTouching(ArrayRef<Edit> &Edits) {
   return Joined;
 }
 
+/// An `#include` or a change of layout is no one fix's, and goes with the
+/// nearest.
+static size_t carrierOf(const Edit &Part,
+                        const std::map<Place, size_t> &Owners) {
+  size_t Owner = 0;
+  unsigned Least = ~0U;
+  const auto Next = Owners.lower_bound(Part.Where);
+  for (const auto At : {Next, Next == Owners.begin() ? Next : std::prev(Next)})
+    if (At != Owners.end() && At->first.File == Part.Where.File) {
+      const unsigned Distance =
+          llvm::AbsoluteDifference(At->first.Offset, Part.Where.Offset);
+      if (Distance < Least)
+        std::tie(Owner, Least) = std::pair(At->second, Distance);
+    }
+  return Owner;
+}
+
 llvm::Error exportFixes(const Survey &Found, ArrayRef<FileChange> Changes,
                         StringRef Path) {
   tooling::TranslationUnitDiagnostics All;
-  std::map<Edit, size_t> Owners;
+  std::map<Place, size_t> Owners;
   std::set<const Fix *> Fixes;
   for (const Finding &One : Found.Findings) {
     if (One.Repair && Fixes.insert(One.Repair.get()).second)
       for (const Edit &Part : One.Repair->Edits)
-        Owners.emplace(Part, All.Diagnostics.size());
+        Owners.emplace(Part.Where, All.Diagnostics.size());
     tooling::Diagnostic &Added = All.Diagnostics.emplace_back(
         One.Check, tooling::Diagnostic::Warning, "");
     Added.Message = toMessage(One.Where, One.Message);
@@ -44,11 +61,8 @@ llvm::Error exportFixes(const Survey &Found, ArrayRef<FileChange> Changes,
 
   for (const FileChange &Change : Changes)
     for (ArrayRef<Edit> Rest = Change.Edits; !Rest.empty();) {
-      // An `#include` may serve several findings.
-      const auto Owner = Owners.find(Rest.front());
-      tooling::Diagnostic &Carrier =
-          All.Diagnostics[Owner == Owners.end() ? 0 : Owner->second];
       const Edit Part = takeTouching(Rest);
+      tooling::Diagnostic &Carrier = All.Diagnostics[carrierOf(Part, Owners)];
       if (asUnicode(Change.Path + Part.Text) != Change.Path + Part.Text)
         return llvm::createStringError(
             "a fix of '" + asUnicode(displayPath(Change.Path)) +
