@@ -43,6 +43,17 @@ __global__ void blur(cudaTextureObject_t object, float *out, int side) {
   out[y * side + x] = sum;
 }
 
+/// Few threads that run long, so that two launches can share the device.
+template <Form Chosen>
+__global__ void accumulate(cudaTextureObject_t object, float *out, int count) {
+  float sum = 0;
+  for (int i = int(threadIdx.x); i < count; i += int(blockDim.x))
+    sum += Chosen == reference   ? tex1Dfetch(line, i)
+           : Chosen == parameter ? tex1Dfetch<float>(object, i)
+                                 : tex1Dfetch(slotLine, i);
+  out[threadIdx.x] = sum;
+}
+
 /// The median wall time of one step, with the rivals taking turns.
 static std::vector<double>
 stepMicroseconds(const std::vector<std::function<void(int)>> &rivals) {
@@ -113,6 +124,56 @@ int main() {
            [&](int step) {
              copy<parameter><<<count / 256, 256>>>(objects[step % 8], out);
            }}));
+
+  // Each stream copies a chunk in, and sums it through the texture.
+  cudaStream_t streams[2];
+  for (cudaStream_t &stream : streams)
+    bench::require(cudaStreamCreate(&stream));
+  const int chunk = 65536;
+  const size_t chunkBytes = chunk * sizeof(float);
+  char *source = nullptr;
+  bench::require(cudaMallocHost(&source, chunkBytes));
+  std::fill_n(source, chunkBytes, 0);
+  const auto fill = [&](int step) {
+    float *const buffer = out + size_t(1 + step % 2) * chunk;
+    bench::require(cudaMemcpyAsync(buffer, source, chunkBytes,
+                                   cudaMemcpyHostToDevice, streams[step % 2]));
+    return buffer;
+  };
+  report("a pipeline of two streams",
+         stepMicroseconds(
+             {[&](int step) {
+                bench::require(
+                    cudaBindTexture(nullptr, line, fill(step), chunkBytes));
+                accumulate<reference>
+                    <<<1, 256, 0, streams[step % 2]>>>(0, out, chunk);
+              },
+              [&](int step) {
+                bench::require(cufetch::bind(nullptr, parameterLine, fill(step),
+                                             chunkBytes));
+                accumulate<parameter><<<1, 256, 0, streams[step % 2]>>>(
+                    parameterLine.object(), out, chunk);
+              },
+              [&](int step) {
+                bench::require(
+                    cufetch::bind(nullptr, slotLine, fill(step), chunkBytes));
+                accumulate<slot>
+                    <<<1, 256, 0, streams[step % 2]>>>(0, out, chunk);
+              }}));
+
+  // The runtime's own share of a step, with no launch.
+  const std::vector<double> alone = stepMicroseconds(
+      {[&](int step) {
+         bench::require(cudaBindTexture(nullptr, line, input(step), bytes));
+       },
+       [&](int step) {
+         bench::require(
+             cufetch::bind(nullptr, parameterLine, input(step), bytes));
+       },
+       [&](int) { objects[0] = parameterLine.object(); }});
+  std::printf("a bind alone: reference %.2f us; as a ratio to it: "
+              "cufetch::bind %.3f, object() %.3f\n",
+              alone[0], alone[1] / alone[0], alone[2] / alone[0]);
 
   const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
   cudaArray_t arrays[2];

@@ -111,8 +111,7 @@ void Summary::printCosts(llvm::raw_ostream &Out) const {
   for (const std::string &Sentence : ArrayRef(Costs).take_front(MaxShown))
     Out << printable(Sentence) << '\n';
   if (Costs.size() > MaxShown)
-    Out << "The notes above show " << Costs.size() - MaxShown
-        << " more of that kind.\n";
+    Out << "There are " << Costs.size() - MaxShown << " more like that.\n";
 }
 
 void Summary::print(llvm::raw_ostream &Out) const {

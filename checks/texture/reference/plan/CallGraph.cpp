@@ -119,6 +119,12 @@ static bool areAlternatives(const GraphFunction &A, const GraphFunction &B) {
   return ShareSource;
 }
 
+/// One macro declares them, and may paste each one's own texture's name.
+static bool shareDeclaration(const Function &A, const Function &B) {
+  return !A.ParameterLists.empty() && !B.ParameterLists.empty() &&
+         A.ParameterLists.front().Mark == B.ParameterLists.front().Mark;
+}
+
 void CallGraph::addPeers() {
   std::map<Place, const GraphFunction *> ByList;
   llvm::StringMap<SmallVector<const GraphFunction *, 1>> ByName;
@@ -127,6 +133,8 @@ void CallGraph::addPeers() {
       const Function &Other =
           ByList.try_emplace(One.Described->Arguments.Mark, &Node)
               .first->second->Merged;
+      if (shareDeclaration(Node.Merged, Other))
+        continue;
       // Only an overload of its own may take a texture that it does not read.
       join(Id, Other.Id,
            /*IsForReaders=*/

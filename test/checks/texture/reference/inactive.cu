@@ -1,9 +1,10 @@
-// Fixed once, in the default configuration; the other must build too.
+// Fixed once, in the default configuration; the other must build too. It lacks a
+// header at that time, so its tokens are all there is to go by.
 //
 // RUN: %migrate -- > report
 // RUN: FileCheck %s --strict-whitespace < main.cu
 // RUN: %nvcc -c main.cu
-// RUN: %nvcc -c main.cu -DOTHER
+// RUN: touch generated.h && %nvcc -c main.cu -DOTHER
 // RUN: %again -- -DOTHER | grep 'No findings'
 
 // CHECK: #include <cufetch/legacy.cuh>
@@ -26,6 +27,7 @@ texture<float> samples;
 // CHECK: {{^}}__constant__ cufetch::TextureSlot<float> samples;
 
 #ifdef OTHER
+#include "generated.h"
 const texture<int2, 1> wide(0, cudaFilterModePoint), narrow;
 static Plane sky;
 LINE equator;

@@ -5,7 +5,7 @@
 // RUN: FileCheck %s < main.cu
 // RUN: sed -i /handle/d main.cu && %nvcc -c main.cu
 
-// SAYS: fixed: {{.*}} 'tex' {{.*}} slot form, because inline PTX names it
+// SAYS: fixed: {{.*}} 'tex' {{.*}} parameter form
 // SAYS: fixed: {{.*}} 'spare' {{.*}} parameter form
 // SAYS: warning: {{.*}} 'handle' {{.*}} cannot be rewritten, because inline PTX names it
 // SAYS: warning: {{.*}} 'handleInText' {{.*}} cannot be rewritten, because inline PTX names it
@@ -19,9 +19,14 @@ __global__ void read(int *out) {
                "tex.1d.v4.s32.s32 {%0, spare, spare, spare}, [tex, {%1}]; }"
                : "=r"(*out) : "r"(threadIdx.x) : "memory");
   // CHECK: "tex.1d.v4.s32.s32 {%0, spare, spare, spare}, [%2, {%1}]; }"
-  // CHECK-NEXT: : "=r"(*out) : "r"(threadIdx.x), "l"(::tex.object()) : "memory");
+  // CHECK-NEXT: : "=r"(*out) : "r"(threadIdx.x), "l"(tex) : "memory");
 }
 __global__ void query(long *out) { asm("mov.u64 %0, handle;" : "=l"(*out)); }
+
+texture<int> slotted;
+__global__ void pointed(int *out) { asm("txq.width.b32 %0, [slotted];" : "=r"(*out) : "r"(0)); }
+void (*chosen)(int *) = pointed;
+// CHECK: [%2];" : "=r"(*out) : "r"(0), "l"(::slotted.object()));
 
 texture<int> handleInText;
 #define WIDTH "txq.width.b32 %0, [handleInText];"

@@ -42,7 +42,8 @@ __global__ void types(
   out[1] = tex2Dgather(pairs, 0, 0, 1).x + tex2Dgather(shade, 0, 0).x;
   surf2Dwrite(out[0], canvas, 0, 0);
 }
-// CHECK: types(cudaTextureObject_t heights, cudaTextureObject_t raw, {{.*}} cudaSurfaceObject_t canvas,{{$}}
+// CHECK: types({{$}}
+// CHECK-NEXT: {{^}}    cudaTextureObject_t heights, cudaTextureObject_t raw, {{.*}} cudaSurfaceObject_t canvas,{{$}}
 // CHECK: origin(heights) + depth(counts, 2) + tex1Dfetch<Pixel>(raw, 0) + tex2D<float>(shade, 0, 0);
 // CHECK: tex2Dgather<ushort4>(pairs, 0, 0, 1).x + tex2Dgather<float4>(shade, 0, 0).x;
 // CHECK: surf2Dwrite(out[0], canvas, 0, 0);

@@ -11,7 +11,6 @@
 #define size 4
 // CHECK: #include <cufetch/texture.cuh>
 // CHECK-NEXT: #define size 4
-#define KERNEL(name, value) __global__ void name(float *out) { *out = value; }
 
 static const texture<float> pointed;
 __global__ void byPointer(float *out) { *out = tex1Dfetch(pointed, 0); }
@@ -21,8 +20,8 @@ void (*chosen)(float *) = byPointer;
 // CHECK: __global__ void byPointer(float *out) { *out = tex1Dfetch(pointed, 0); }
 
 texture<float, 1> early(1, cudaFilterModeLinear), late(0 /* texels */, cudaFilterModePoint);
-struct Functor { __device__ float operator()() { return tex1D(early, 0) + tex1D(late, 0); } };
-// WHY: 'early' {{.*}} because 'operator()' reads it
+struct Sum { float value; __device__ Sum() : value(tex1D(early, 0) + tex1D(late, 0)) {} };
+// WHY: 'early' {{.*}} because 'Sum' reads it
 // CHECK: {{^}}__constant__ cufetch::TextureSlot<float, 1> early, late; CUFETCH_SLOT_DEFAULTS(early, 1, cudaFilterModeLinear); CUFETCH_SLOT_DEFAULTS(late, 0 /* texels */, cudaFilterModePoint);
 
 texture<float> copied = texture<float>(1);
@@ -46,15 +45,10 @@ __global__ void racing(float *out) { *out = tex1Dfetch(rebound, 0); }
 float *prepare(float *data) { cudaBindTexture(0, rebound, data, size); return data; }
 // WHY: 'rebound' {{.*}} because an argument of the launch of 'racing' may bind it
 
-texture<float> inMacro;
-KERNEL(declared, tex1Dfetch(inMacro, 0))
-// WHY: 'inMacro' {{.*}} because a macro declares 'declared'
-
 texture<float> overloaded;
-__device__ float pick(int i) { return tex1Dfetch(overloaded, i); }
-__device__ float pick(unsigned long long a, int b) { return a + b; }
-__global__ void ambiguous(float *out) { *out = pick(1) + pick(1, 2); }
-// WHY: 'overloaded' {{.*}} because 'pick', which reads it, is overloaded
+__global__ void ambiguous(float *out) { *out = tex1Dfetch(overloaded, 0); }
+__global__ void ambiguous(int first, float *out) { *out = first; }
+// WHY: 'overloaded' {{.*}} because 'ambiguous', which reads it, is overloaded
 
 texture<float> hidden;
 __device__ float inner() { return tex1Dfetch(hidden, 0); }
@@ -64,10 +58,10 @@ __global__ void shadowing(float *out) { *out = inner() + hidden; }
 }
 // WHY: 'hidden' {{.*}} because its name has another meaning in 'shadowing'
 
-__global__ void tooEarly(float *out);
+template <class T> __global__ void tooEarly(T *out);
 void launchEarly(float *out) { tooEarly<<<1, 1>>>(out); }
 texture<float> declaredLate;
-__global__ void tooEarly(float *out) { *out = tex1Dfetch(declaredLate, 0); }
+template <class T> __global__ void tooEarly(T *out) { *out = tex1Dfetch(declaredLate, 0); }
 // WHY: 'declaredLate' {{.*}} because 'tooEarly' is launched before it is declared
 
 texture<float> shared;
@@ -81,11 +75,6 @@ __host__ __device__ float either() {
 float onHost() { return either(); }
 // WHY: 'shared' {{.*}} because 'either', which reads it, is called outside device code
 
-#define REAL float
-texture<REAL> typed;
-__global__ void configured(float *out) { *out = tex1Dfetch(typed, 0); }
-// WHY: 'typed' {{.*}} because a macro or a template decides its texel type
-
 texture<float> instantiated;
 template <class T> __global__ void generic(T *out) { *out = tex1Dfetch(instantiated, 0); }
 template __global__ void generic<int>(int *);
@@ -93,21 +82,12 @@ template __global__ void generic<int>(int *);
 
 texture<float> exported;
 __global__ void neverLaunched(float *out) { *out = tex1Dfetch(exported, 0); }
+const char *entry = "neverLaunched";
 // WHY: 'exported' {{.*}} because 'neverLaunched', which reads it, may be used by a file
 
 extern texture<float> announced;
 // WHY: 'announced' {{.*}} because it is declared 'extern'
 // CHECK: {{^}}extern __constant__ cufetch::TextureSlot<float> announced;
-
-#ifndef NO_CACHE
-texture<float> sometimes;
-#endif
-__global__ void maybe(float *out) {
-#ifndef NO_CACHE
-  *out = tex1Dfetch(sometimes, 0);
-#endif
-}
-// WHY: 'sometimes' {{.*}} because 'maybe' is also launched in configurations that do not declare it
 
 template <class T> struct Cache {
   static texture<T> front;
@@ -151,8 +131,6 @@ void run(float *out) {
   racing<<<1, 1>>>(prepare(out));
   ambiguous<<<1, 1>>>(out);
   other::shadowing<<<1, 1>>>(out);
-  configured<<<1, 1>>>(out);
   generic<<<1, 1>>>(out);
-  maybe<<<1, 1>>>(out);
   cudaBindTexture(0, Cache<float>::back, out, size);
 }

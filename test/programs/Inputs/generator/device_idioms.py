@@ -186,7 +186,9 @@ READERS = Idioms(
         ),
         Idiom(
             "get@(i)",
-            f"{UNREAD}\nLINK __device__ float get@(int i) {{\n  float4 more = {{}};\n#ifdef __NVCC__\n"
+            f"{UNREAD}\nLINK __device__ float get@(int i) {{\n  float4 more = {{}};\n"
+            # The simulator, which is clang, has no inline PTX.
+            "#if defined(__CUDA_TIDY__) || !defined(__clang__)\n"
             '  if (i < 0) asm("tex.1d.v4.f32.s32 {%0, %1, %2, %3}, [unread@, {%4}];"\n'
             '    : "=f"(more.x), "=f"(more.y), "=f"(more.z), "=f"(more.w) : "r"(i));\n'
             "#endif\n  return INNER + more.x;\n}",
