@@ -125,6 +125,15 @@ void spreadPins(Variant &Next, const Solver &Logic, const TokenizedFile &File) {
         Next.Outcomes.try_emplace(Place::of(Line.Hash), *Holds != 0);
 }
 
+/// The line keeps its length, so all places stay.
+void makeConstant(const Directive &Line, bool Holds, std::string &In,
+                  unsigned Offset) {
+  std::string Text = Line.Name.starts_with("if") ? "#if " : "#elif ";
+  Text += Holds ? '1' : '0';
+  Text.resize((Line.End - 1)->end() - Line.Hash->Offset, ' ');
+  In.replace(Offset, Text.size(), Text);
+}
+
 } // namespace
 
 bool Variant::isForOldToolkit() const {
@@ -158,16 +167,28 @@ void Variant::applyTo(
     if (const auto New = Task.Replaced.find(Where.File); IsNew)
       Entry->second = New == Task.Replaced.end() ? Files.text(Where.File).str()
                                                  : *New->second;
-    // The line keeps its length, so all places stay.
-    const Directive &Line =
-        *Files.tokens(Where.File).at(Where.Offset)->InDirective;
-    std::string Text = Line.Name.starts_with("if") ? "#if " : "#elif ";
-    Text += Holds ? '1' : '0';
-    Text.resize((Line.End - 1)->end() - Where.Offset, ' ');
-    Entry->second.replace(OffsetNow(Where), Text.size(), Text);
+    makeConstant(*Files.tokens(Where.File).at(Where.Offset)->InDirective, Holds,
+                 Entry->second, OffsetNow(Where));
   }
   for (auto &[Path, Text] : Rewritten)
     Task.Replaced[Path] = std::make_shared<const std::string>(std::move(Text));
+}
+
+void Variant::applyToNewLines(
+    Parse &Task, const Meanings &Parsed,
+    llvm::function_ref<bool(const Place &)> IsNew) const {
+  const Solver Logic(Parsed);
+  for (auto &[Path, Text] : Task.Replaced) {
+    const TokenizedFile File(*Text, Path);
+    std::string Pinned = *Text;
+    for (const Directive &Line : File.directives())
+      if (Line.isCondition() && IsNew(Place::of(Line.Hash)) &&
+          llvm::any_of(Pins,
+                       [&](const auto &Pin) { return Line.spells(Pin.first); }))
+        if (const Conditions::Value Holds = Logic.evaluate(Line, Pins))
+          makeConstant(Line, *Holds != 0, Pinned, Line.Hash->Offset);
+    Text = std::make_shared<const std::string>(std::move(Pinned));
+  }
 }
 
 void VariantFinder::note(const Meanings &Parsed) {

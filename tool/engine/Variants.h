@@ -23,6 +23,9 @@ struct Variant {
   /// whose places `OffsetNow` leads to the task's.
   void applyTo(Parse &Task, FileStore &Files,
                llvm::function_ref<unsigned(const Place &)> OffsetNow) const;
+  /// The same for the `#if`s that an edit has added. `Parsed` has the macros.
+  void applyToNewLines(Parse &Task, const Meanings &Parsed,
+                       llvm::function_ref<bool(const Place &)> IsNew) const;
 };
 
 /// Finds the variants of one source that reach the code which matters.

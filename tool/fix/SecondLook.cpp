@@ -78,6 +78,10 @@ private:
     One.Varied.applyTo(Task, Whole.Files, [&](const Place &Where) {
       return Edited.forward(Where).Offset;
     });
+    if (One.Origin)
+      One.Varied.applyToNewLines(
+          Task, *One.Origin->Before->Meant,
+          [&](const Place &Where) { return Edited.isNewText(Where); });
     return Task;
   }
 
@@ -186,7 +190,10 @@ private:
           One.IsFixed ? Verdicts[{One.Where, One.Check}] : nullptr;
       const bool HasFix = Other && Other->Repair &&
                           Other->Repair->IsUnsafe <= One.Repair->IsUnsafe;
-      if (!Other || (HasFix && Other->HasFallenBack <= One.HasFallenBack))
+      // Edits that are right for two configurations are the same for both.
+      if (!Other || (HasFix && Other->HasFallenBack <= One.HasFallenBack &&
+                     (One.HasFallenBack || !One.Repair->HasFallback ||
+                      llvm::includes(One.Repair->Edits, Other->Repair->Edits))))
         continue;
       Note Why{One.Where, "another configuration needs another fix"};
       if ((!Other->Repair || Other->HasFallenBack) && !Other->Notes.empty())

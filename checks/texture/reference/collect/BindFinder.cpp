@@ -38,6 +38,18 @@ bool BindFinder::mayBind(const Stmt *Code, std::vector<std::string> &Foreign) {
                    [&](const Stmt *Part) { return mayBind(Part, Foreign); }))
     return true;
 
+  // An object that the code makes may end in it too.
+  if (isa<CXXConstructExpr, InitListExpr, CXXBindTemporaryExpr>(Code) &&
+      mayBindAtEnd(Value->getType(), Foreign))
+    return true;
+  if (const auto *Deletion = dyn_cast<CXXDeleteExpr>(Code)) {
+    const QualType Type = Deletion->getDestroyedType();
+    const CXXRecordDecl *Class =
+        Type.isNull() ? nullptr : Type->getAsCXXRecordDecl();
+    return (Class && Class->hasDefinition() && Class->isPolymorphic() &&
+            isProjectCode(Class->getLocation(), Out.SM)) ||
+           mayBindAtEnd(Type, Foreign);
+  }
   if (const auto *Construction = dyn_cast<CXXConstructExpr>(Code))
     return mayBind(*Construction->getConstructor(), Code->getBeginLoc(),
                    Foreign);
@@ -47,7 +59,38 @@ bool BindFinder::mayBind(const Stmt *Code, std::vector<std::string> &Foreign) {
       isa<CXXPseudoDestructorExpr>(Invocation->getCallee()->IgnoreParens()))
     return false;
   const FunctionDecl *Callee = Invocation->getDirectCallee();
-  return !Callee || mayBind(*Callee, Code->getBeginLoc(), Foreign);
+  if (!Callee)
+    return true;
+  // A library may call what it is given.
+  const auto IsCallback = [](const Expr *Argument) {
+    const ValueDecl *Named = namedDecl(*Argument);
+    return Argument->getType()->isFunctionPointerType() &&
+           !(Named && Named->hasAttr<CUDAGlobalAttr>());
+  };
+  return (!Callee->hasBody() &&
+          llvm::any_of(Invocation->arguments(), IsCallback)) ||
+         mayBind(*Callee, Code->getBeginLoc(), Foreign);
+}
+
+bool BindFinder::mayBindAtEnd(QualType Destroyed,
+                              std::vector<std::string> &Foreign) {
+  const CXXRecordDecl *Class =
+      Destroyed.isNull()
+          ? nullptr
+          : Destroyed->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || Class->hasTrivialDestructor())
+    return false;
+  if (const CXXDestructorDecl *Own = Class->getDestructor()) {
+    const bool IsProjects = isProjectCode(Own->getLocation(), Out.SM);
+    if (Own->hasBody() ? mayBindIn(*Own->getDefinition(), Foreign)
+                       : IsProjects && Own->isUserProvided())
+      return true;
+  }
+  const auto Binds = [&](const auto &Part) {
+    return mayBindAtEnd(Part.getType(), Foreign);
+  };
+  return llvm::any_of(Class->bases(), Binds) ||
+         llvm::any_of(llvm::make_pointee_range(Class->fields()), Binds);
 }
 
 bool BindFinder::mayBind(const FunctionDecl &Callee, SourceLocation Call,
@@ -72,18 +115,23 @@ bool BindFinder::mayBind(const FunctionDecl &Callee, SourceLocation Call,
     return Foreign.back().empty();
   }
 
+  return mayBindIn(*Defined, Foreign);
+}
+
+bool BindFinder::mayBindIn(const FunctionDecl &Defined,
+                           std::vector<std::string> &Foreign) {
   // A function that is still being read counts as binding, which errs safely.
-  if (Summaries.try_emplace(Defined).second) {
+  if (Summaries.try_emplace(&Defined).second) {
     Summary Own;
-    Own.Binds = mayBind(Defined->getBody(), Own.Foreign);
-    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Defined))
+    Own.Binds = mayBind(Defined.getBody(), Own.Foreign);
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Defined))
       for (const CXXCtorInitializer *Initializer : Constructor->inits())
         Own.Binds = Own.Binds || mayBind(Initializer->getInit(), Own.Foreign);
     sortAndUnique(Own.Foreign);
-    Summaries[Defined] = std::move(Own);
+    Summaries[&Defined] = std::move(Own);
   }
-  llvm::append_range(Foreign, Summaries[Defined].Foreign);
-  return Summaries[Defined].Binds;
+  llvm::append_range(Foreign, Summaries[&Defined].Foreign);
+  return Summaries[&Defined].Binds;
 }
 
 } // namespace clang::tidy::cuda::texture

@@ -25,6 +25,10 @@ private:
   bool mayBind(const FunctionDecl &Callee, SourceLocation Call,
                std::vector<std::string> &Foreign);
 
+  bool mayBindIn(const FunctionDecl &Defined,
+                 std::vector<std::string> &Foreign);
+  bool mayBindAtEnd(QualType Destroyed, std::vector<std::string> &Foreign);
+
   Recorder &Out;
   llvm::DenseMap<const FunctionDecl *, Summary> Summaries;
   /// The names of the project's virtual methods.

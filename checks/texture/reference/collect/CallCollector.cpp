@@ -34,10 +34,19 @@ bool onlyConfigures(const Stmt *User) {
          Name.starts_with("cudaOccupancy");
 }
 
-/// The same name for every specialization of a class template.
-std::string ownerName(const FunctionDecl &Declared) {
-  const auto *Class = dyn_cast<CXXRecordDecl>(Declared.getDeclContext());
-  return Class ? Class->getNameAsString() : "";
+/// One name may find both: they are not members, or their classes have one name
+/// or one takes that name from a base.
+bool areClose(const FunctionDecl &First, const FunctionDecl &Second) {
+  const auto *A = dyn_cast<CXXRecordDecl>(First.getDeclContext()),
+             *B = dyn_cast<CXXRecordDecl>(Second.getDeclContext());
+  if (!A || !B)
+    return A == B;
+  const auto Inherits = [&](const CXXRecordDecl *From) {
+    return llvm::any_of(
+        From->lookup(First.getDeclName()),
+        llvm::IsaPred<UsingShadowDecl, UnresolvedUsingValueDecl>);
+  };
+  return A->getName() == B->getName() || Inherits(A) || Inherits(B);
 }
 
 } // namespace
@@ -169,17 +178,6 @@ bool CallCollector::mayLimitVariables(SourceRange Code) {
   });
 }
 
-/// As in `#ifndef FILTER`, `#define FILTER nearest`.
-void CallCollector::noteChosenCallee(const CallExpr &Invocation,
-                                     SourceLocation Name) {
-  const Cursor Body = Out.Places.token(Name);
-  const Directive *Line = Body->InDirective;
-  if (Out.SM.isWrittenInCommandLineFile(Out.SM.getSpellingLoc(Name)) ||
-      (Line && Body == Line->subject() + 1 && Body->InBranch &&
-       Body->InBranch->opening().spells(Line->subject()->Text)))
-    OpenCalls.push_back(&Invocation);
-}
-
 std::optional<CallCollector::Use>
 CallCollector::describeUse(const FunctionDecl &Named, SourceLocation Name,
                            const Surroundings &Around) {
@@ -201,7 +199,8 @@ CallCollector::describeUse(const FunctionDecl &Named, SourceLocation Name,
     return Refuse("the address of " + Quoted + ", which reads it, is taken");
   }
 
-  noteChosenCallee(*Invocation, Name);
+  if (Out.mayComeFromFlag(Name))
+    OpenCalls.push_back(Invocation);
   const std::optional<List> Arguments =
       findArgumentList(*Invocation, Name, Out);
   if (!Arguments)
@@ -280,21 +279,22 @@ void CallCollector::findRivals() {
         Found.Obstacle = {Out.Places.reported(Call->getBeginLoc()),
                           "a build's flag may make this a call of '" +
                               Found.Name + "', which reads it"};
-    for (const FunctionDecl *Other : ByName.lookup(Family->getDeclName())) {
-      const bool IsClose = ownerName(*Other) == ownerName(*Family);
-      const bool HasMember =
-          isa<CXXMethodDecl>(Other) || isa<CXXMethodDecl>(Family);
-      // Every functor has a call operator.
-      if (Other != Family &&
-          Other->hasAttr<CUDAGlobalAttr>() == Found.IsKernel &&
-          (IsClose ||
-           (HasMember && Family->getIdentifier() && isOfInterest(*Other))))
-        Found.Rivals.push_back(
-            {idOf(*Other),
-             Other->getMostRecentDecl()->getMinRequiredArguments(),
-             maxArity(*Other), IsClose});
-    }
+    for (const FunctionDecl *Other : rivalsOf(*Family))
+      Found.Rivals.push_back(
+          {idOf(*Other), Other->getMostRecentDecl()->getMinRequiredArguments(),
+           maxArity(*Other), areClose(*Other, *Family)});
   }
+}
+
+SmallVector<const FunctionDecl *>
+CallCollector::rivalsOf(const FunctionDecl &Family) const {
+  SmallVector<const FunctionDecl *> Found;
+  for (const FunctionDecl *Other : ByName.lookup(Family.getDeclName()))
+    if (Other != &Family && !Other->isInStdNamespace() &&
+        Other->hasAttr<CUDAGlobalAttr>() == Family.hasAttr<CUDAGlobalAttr>() &&
+        (areClose(*Other, Family) || isOfInterest(*Other)))
+      Found.push_back(Other);
+  return Found;
 }
 
 void CallCollector::describeLaunch(const CallSite &Launch) {
@@ -325,12 +325,19 @@ void CallCollector::settleCalls() {
     const FunctionDecl &Family = familyOf(*One.Callee);
     if (IsOpen[One.Index] || functionOf(Family).Rivals.empty())
       continue;
+    SmallVector<const FunctionDecl *> Overloads{&Family};
+    bool HasOtherClass = false, HasOtherScope = false;
+    for (const FunctionDecl *Other : rivalsOf(Family))
+      if (Other->getDeclContext()->getRedeclContext()->Equals(
+              Family.getDeclContext()->getRedeclContext()))
+        Overloads.push_back(Other);
+      else
+        (areClose(*Other, Family) ? HasOtherScope : HasOtherClass) = true;
     IsOpen[One.Index] =
-        !One.Caller || !isSettled(*One.Written, *One.Caller, Out) ||
-        !llvm::all_of(ByName.lookup(Family.getDeclName()),
-                      [&](const FunctionDecl *Other) {
-                        return hasSettledParameters(*Other, Out);
-                      });
+        !One.Caller || HasOtherScope ||
+        (HasOtherClass && !hasSettledClass(*One.Written, *One.Caller, Out)) ||
+        (Overloads.size() > 1 &&
+         !hasSettledArguments(*One.Written, *One.Caller, Overloads, Out));
   }
   for (auto [Described, Open] : llvm::zip(Out.Facts.Calls, IsOpen))
     Described.IsSettled = !Open;

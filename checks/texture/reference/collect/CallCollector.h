@@ -54,9 +54,10 @@ private:
   std::optional<Use> describeUse(const FunctionDecl &Named, SourceLocation Name,
                                  const Surroundings &Around);
   bool mayLimitVariables(SourceRange Code);
-  void noteChosenCallee(const CallExpr &Invocation, SourceLocation Name);
+
   void record(const Use &Found);
   void describeLaunch(const CallSite &Launch);
+  SmallVector<const FunctionDecl *> rivalsOf(const FunctionDecl &Family) const;
   void findRivals();
   void settleCalls();
 

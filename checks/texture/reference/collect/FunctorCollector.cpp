@@ -50,16 +50,66 @@ FunctorCollector::FunctorCollector(Recorder &Out, CallCollector &Calls,
     if (operatorOf(&Any) == OO_Equal)
       addEscape(Any.getType());
   });
+  // Code that holds no such value can still reach these two.
+  Walk.on<CXXMethodDecl>([this](const CXXMethodDecl &Method) {
+    const auto *Body = dyn_cast_or_null<CompoundStmt>(Method.getBody());
+    if ((Method.isVirtual() || isa<CXXDestructorDecl>(Method)) &&
+        Method.isUserProvided() && !Method.isPureVirtual() &&
+        (!Body || !Body->body_empty()) &&
+        (!Method.hasAttr<CUDADeviceAttr>() || Method.hasAttr<CUDAHostAttr>()) &&
+        !Method.isTemplated() &&
+        isProjectCode(Method.getLocation(), this->Out.SM))
+      Escapes.insert(Method.getThisType().getTypePtr());
+  });
+  Walk.on<TypedefNameDecl>([this](const TypedefNameDecl &Typedef) {
+    if (isProjectCode(Typedef.getLocation(), this->Out.SM))
+      Aliases.push_back({Typedef.getName(), Typedef.getUnderlyingType(), {}});
+  });
+  Walk.on<FunctionDecl>([this](const FunctionDecl &Instance) {
+    if (const auto *Given = Instance.getTemplateSpecializationArgs())
+      addAliases(Instance.getPrimaryTemplate(), Given->asArray());
+  });
+  Walk.on<ClassTemplateSpecializationDecl>(
+      [this](const ClassTemplateSpecializationDecl &Instance) {
+        addAliases(Instance.getSpecializedTemplate(),
+                   Instance.getTemplateArgs().asArray());
+      });
+  Walk.on<TypeLoc>([this](TypeLoc Written) {
+    const auto [Named, Loc] = namedType(Written);
+    if (Named && isProjectCode(Named->getLocation(), this->Out.SM) &&
+        (isa<TypedefNameDecl>(Around.Declarations.back()) ||
+         (this->Out.Places.token(Written.getEndLoc()) + 1)
+             .is(tok::comma, tok::greater, tok::greatergreater)))
+      if (const CXXRecordDecl *Class = classBehind(Written.getType()))
+        Handed.insert(asWritten(*Class));
+  });
   Walk.on<CastExpr>([this](const CastExpr &Cast) {
-    if (!llvm::is_contained(
-            {CK_BitCast, CK_LValueBitCast, CK_PointerToIntegral},
-            Cast.getCastKind()) ||
+    if (!llvm::is_contained({CK_BitCast, CK_LValueBitCast, CK_PointerToIntegral,
+                             CK_BaseToDerived, CK_Dynamic},
+                            Cast.getCastKind()) ||
         !isProjectCode(Cast.getBeginLoc(), this->Out.SM))
       return;
     // Raw memory may become an object that no constructor has seen.
     addEscape(Cast.getSubExpr()->getType());
     addEscape(Cast.getType());
   });
+}
+
+void FunctorCollector::addAliases(const TemplateDecl *Template,
+                                  ArrayRef<TemplateArgument> Given) {
+  if (!Template || !isProjectCode(Template->getLocation(), Out.SM))
+    return;
+  for (const auto *Version :
+       cast<RedeclarableTemplateDecl>(Template)->redecls())
+    for (const auto &[Parameter, Argument] :
+         llvm::zip(*Version->getTemplateParameters(), Given))
+      for (const TemplateArgument &One :
+           Argument.getKind() == TemplateArgument::Pack
+               ? Argument.pack_elements()
+               : ArrayRef(Argument))
+        if (One.getKind() == TemplateArgument::Type)
+          Aliases.push_back(
+              {nameOf(*Parameter), One.getAsType(), Version->getSourceRange()});
 }
 
 /// A library's device code keeps nothing from one launch to the next.
@@ -83,6 +133,11 @@ void FunctorCollector::addConstruction(const Expr &Made) {
       break;
     Added.Statement = Outer ? Outer : Added.Statement;
   }
+  // Such a block has a value, which outlives it.
+  if (llvm::any_of(Around.Statements, [](const Stmt *Outer) {
+        return isa_and_nonnull<StmtExpr>(Outer);
+      }))
+    addEscape(Made.getType());
   Added.IsMemberInitializer =
       !Added.Block &&
       isa<CXXConstructorDecl, FieldDecl>(Around.Declarations.back());
@@ -128,6 +183,25 @@ bool FunctorCollector::allowsInitializers(const CXXRecordDecl &Class,
   return !Class.isLambda() && !Class.isUnion();
 }
 
+/// By another configuration: under another name, or by a template that needs no
+/// arguments for it.
+bool FunctorCollector::mayBeBuiltElsewhere(const CXXRecordDecl &Class) {
+  const auto IsNamed = [&](StringRef Name, SourceRange Scope) {
+    return !Out.Code.inactiveSpellings(Name, Scope).empty();
+  };
+  return (Handed.contains(&Class) && Class.hasDefaultConstructor()) ||
+         llvm::any_of(Aliases,
+                      [&](const Alias &One) {
+                        return holds(One.Meant) && IsNamed(One.Name, One.Scope);
+                      }) ||
+         llvm::any_of(Constructions, [&](const Construction &One) {
+           const CXXRecordDecl *Made = classBehind(One.Made->getType());
+           return holds(One.Made->getType()) &&
+                  isProjectCode(Made->getLocation(), Out.SM) &&
+                  IsNamed(nameOf(*Made), {});
+         });
+}
+
 /// Nothing binds from the construction to the block's last use of such a value.
 bool FunctorCollector::isUsedUp(const Construction &One, Functor &Described) {
   if (!One.Block || !One.Function || holds(One.Function->getReturnType()))
@@ -166,6 +240,7 @@ Functor FunctorCollector::describe(const CXXRecordDecl &Class) {
                        End.isMacroID()};
   Out.followMacro(Described.Members.Mark);
   Described.CanCarry = allowsInitializers(Class, Described) &&
+                       !mayBeBuiltElsewhere(Class) &&
                        llvm::none_of(Escapes, [&](const Type *Escaped) {
                          return holds(QualType(Escaped, 0));
                        });

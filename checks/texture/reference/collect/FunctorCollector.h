@@ -26,10 +26,20 @@ private:
     bool IsOnDevice, IsMemberInitializer;
   };
 
+  /// A typedef or a template's parameter, and the code that can name it.
+  struct Alias {
+    StringRef Name;
+    QualType Meant;
+    SourceRange Scope;
+  };
+
   void addConstruction(const Expr &Made);
   void addEscape(QualType Type);
+  void addAliases(const TemplateDecl *Template,
+                  ArrayRef<TemplateArgument> Given);
   Functor describe(const CXXRecordDecl &Class);
   bool allowsInitializers(const CXXRecordDecl &Class, Functor &Described);
+  bool mayBeBuiltElsewhere(const CXXRecordDecl &Class);
   bool isUsedUp(const Construction &One, Functor &Described);
   /// Whether a value of the type is, contains or points to `Current`.
   bool holds(QualType Type);
@@ -41,6 +51,9 @@ private:
   std::vector<Construction> Constructions;
   /// The classes of values that may outlive the block which made them.
   llvm::SetVector<const Type *> Escapes;
+  std::vector<Alias> Aliases;
+  /// The classes that a typedef or a template's argument spells.
+  llvm::DenseSet<const Decl *> Handed;
   const CXXRecordDecl *Current = nullptr;
   llvm::DenseMap<const Decl *, bool> Holders;
 };

@@ -14,7 +14,7 @@ void RebindCollector::visit(const CallExpr &Invocation,
                             const Surroundings &Around) {
   const FunctionDecl *Callee = Invocation.getDirectCallee(),
                      *Caller = Around.function();
-  if (!Callee || !Caller || Around.isOnDevice() ||
+  if (!Caller || Around.isOnDevice() ||
       !isProjectCode(Caller->getLocation(), Out.SM))
     return;
   if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Invocation)) {
@@ -25,6 +25,8 @@ void RebindCollector::visit(const CallExpr &Invocation,
             Shape.getArg(3)->IgnoreParenCasts());
     return;
   }
+  if (!Callee)
+    return;
   const StringRef From =
       llvm::any_of(Around.Statements,
                    [&](const Stmt *One) { return repeats(One, Out.Context); })

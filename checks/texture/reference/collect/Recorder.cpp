@@ -111,6 +111,35 @@ bool Recorder::shareText(SourceLocation First, SourceLocation Second) {
   return A && B && A.sharesLineWith(B);
 }
 
+bool Recorder::mayComeFromFlag(SourceLocation Name) {
+  while (SM.isMacroArgExpansion(Name))
+    Name = SM.getImmediateSpellingLoc(Name);
+  if (!Name.isMacroID())
+    return false;
+  if (SM.isWrittenInCommandLineFile(SM.getSpellingLoc(Name)))
+    return true;
+  if (SM.isWrittenInScratchSpace(SM.getSpellingLoc(Name))) {
+    // Only a macro that another expands can paste what a macro stood for.
+    const SourceLocation Part = SM.getImmediateExpansionRange(Name).getBegin();
+    const SourceLocation Use =
+        Part.isMacroID() ? SM.getImmediateExpansionRange(Part).getBegin()
+                         : Part;
+    return !Places.isPlain(Use) &&
+           Code.text().anyToken(Code.tokensOf(Name), [&](Cursor At) {
+             return At.isIdentifier() && !(At + 1).is(tok::l_paren) &&
+                    (!At->InDirective ||
+                     !At->InDirective->hasParameter(At->Text)) &&
+                    (Code.PP.getIdentifierInfo(At->Text)
+                         ->hadMacroDefinition() ||
+                     !Code.text().definitions(At->Text).empty());
+           });
+  }
+  const Cursor Body = Places.token(Name);
+  const Directive *Line = Body->InDirective;
+  return Line && !Line->subject().definesFunctionMacro() && Body->InBranch &&
+         Body->InBranch->opening().spells(Line->subject()->Text);
+}
+
 void Recorder::followMacro(const Place &Token) {
   if (Token.isValid())
     FollowedMacros.insert(Places.token(Token)->InDirective);

@@ -54,6 +54,9 @@ public:
 
   /// Whether one macro's body has both, or none has either.
   bool shareText(SourceLocation First, SourceLocation Second);
+  /// Whether a build's flag gives this name or a part of it, or may replace a
+  /// macro that does, as in `#ifndef FILTER`, `#define FILTER nearest`.
+  bool mayComeFromFlag(SourceLocation Name);
   /// The plan will ask where the macro that holds this token was expanded.
   void followMacro(const Place &Token);
   void addExpansions();

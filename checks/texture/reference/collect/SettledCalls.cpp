@@ -4,15 +4,24 @@
 namespace clang::tidy::cuda::texture {
 namespace {
 
-bool isSettledType(TypeLoc Written, Recorder &Out) {
+/// Built from the language's types and the toolkit's, or else from `Allowed`
+/// under its own name.
+bool isSettledType(TypeLoc Written, const Decl &User, const Decl *Allowed,
+                   Recorder &Out) {
   for (; Written; Written = Written.getNextTypeLoc()) {
+    if (Written.getBeginLoc().isMacroID() || Written.getEndLoc().isMacroID())
+      return false;
+    const Type *Kind = Written.getTypePtr();
+    if (isa<BuiltinType, PointerType, ReferenceType, ArrayType, ParenType,
+            FunctionType>(Kind) ||
+        Written.getAs<QualifiedTypeLoc>())
+      continue;
     const NamedDecl *Named = namedType(Written).first;
-    if (Written.getBeginLoc().isMacroID() || Written.getEndLoc().isMacroID() ||
-        isa<AutoType, DecltypeType, SubstTemplateTypeParmType,
-            TemplateTypeParmType, TemplateSpecializationType>(
-            Written.getTypePtr()) ||
-        (isa_and_nonnull<TypedefNameDecl>(Named) &&
-         ownerOf(Named->getLocation(), Out.SM) != Owner::Toolkit))
+    if (!isa<RecordType, TypedefType>(Kind) || !Named || Written.getPrefix())
+      return false;
+    if (ownerOf(Named->getLocation(), Out.SM) != Owner::Toolkit &&
+        !(Allowed && Named->getCanonicalDecl() == Allowed->getCanonicalDecl() &&
+          isAround(*Named, *User.getDeclContext())))
       return false;
   }
   return true;
@@ -20,56 +29,88 @@ bool isSettledType(TypeLoc Written, Recorder &Out) {
 
 /// Another branch may declare the name with another type.
 bool isSettledName(const ValueDecl &Named, const FunctionDecl &Caller,
-                   Recorder &Out) {
+                   const Decl *Allowed, Recorder &Out) {
   if (!isProjectCode(Named.getLocation(), Out.SM))
-    return true;
-  const auto *Declared = dyn_cast<DeclaratorDecl>(&Named);
-  const auto *Function = dyn_cast<FunctionDecl>(&Named);
-  const SourceRange Scope = Named.getParentFunctionOrMethod()
-                                ? Caller.getSourceRange()
-                                : SourceRange();
-  return Declared && Declared->getTypeSourceInfo() &&
-         isSettledType(Declared->getTypeSourceInfo()->getTypeLoc(), Out) &&
-         (Function ||
-          llvm::none_of(Out.Code.inactiveSpellings(nameOf(Named), Scope),
-                        [](Cursor At) { return bool(At.declaredType()); }));
+    return ownerOf(Named.getLocation(), Out.SM) != Owner::Library;
+  const auto *Variable = dyn_cast<VarDecl>(&Named);
+  return Variable && Variable->isLocalVarDeclOrParm() &&
+         Variable->getTypeSourceInfo() &&
+         isSettledType(Variable->getTypeSourceInfo()->getTypeLoc(), *Variable,
+                       Allowed, Out) &&
+         llvm::none_of(
+             Out.Code.inactiveSpellings(nameOf(Named), Caller.getSourceRange()),
+             [](Cursor At) { return bool(At.declaredType()); });
+}
+
+bool isSettledPart(const Stmt &Part, const FunctionDecl &Caller,
+                   Recorder &Out) {
+  const auto *Value = dyn_cast<Expr>(&Part);
+  if (!Value || Value->isInstantiationDependent() ||
+      Part.getBeginLoc().isMacroID() || Part.getEndLoc().isMacroID())
+    return false;
+  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(&Part))
+    return isSettledType(Cast->getTypeInfoAsWritten()->getTypeLoc(), Caller,
+                         nullptr, Out);
+  if (isa<DeclRefExpr, MemberExpr>(Part))
+    return namedDecl(*Value) &&
+           isSettledName(*namedDecl(*Value), Caller, nullptr, Out);
+  // A built-in variable such as `threadIdx.x` is one of the last two.
+  return isTransparent(&Part) ||
+         isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr, UnaryOperator,
+             BinaryOperator, ConditionalOperator, ArraySubscriptExpr, CallExpr,
+             PseudoObjectExpr, OpaqueValueExpr, MSPropertyRefExpr>(Part);
 }
 
 } // namespace
 
-bool isSettled(const CallExpr &Invocation, const FunctionDecl &Caller,
-               Recorder &Out) {
-  const auto IsOpen = [&](const Stmt &Part) {
-    const auto *Value = dyn_cast<Expr>(&Part);
-    const auto *Cast = dyn_cast<ExplicitCastExpr>(&Part);
-    const ValueDecl *Named =
-        isa<DeclRefExpr, MemberExpr>(Part) ? namedDecl(*Value) : nullptr;
-    return !Value || Value->isInstantiationDependent() ||
-           isa<SubstNonTypeTemplateParmExpr, CXXTemporaryObjectExpr>(Part) ||
-           Part.getBeginLoc().isMacroID() || Part.getEndLoc().isMacroID() ||
-           (Cast &&
-            !isSettledType(Cast->getTypeInfoAsWritten()->getTypeLoc(), Out)) ||
-           (Named && !isSettledName(*Named, Caller, Out));
+bool hasSettledArguments(const CallExpr &Invocation, const FunctionDecl &Caller,
+                         ArrayRef<const FunctionDecl *> Overloads,
+                         Recorder &Out) {
+  const auto IsSettled = [&](const ParmVarDecl *One) {
+    return One->getTypeSourceInfo() &&
+           isSettledType(One->getTypeSourceInfo()->getTypeLoc(), *One, nullptr,
+                         Out);
   };
-  const Expr *Callee = Invocation.getCallee()->IgnoreParenImpCasts();
-  const auto *Name = dyn_cast<DeclRefExpr>(Callee);
-  const auto *Member = dyn_cast<MemberExpr>(Callee);
-  const NestedNameSpecifierLoc Qualifier = Name     ? Name->getQualifierLoc()
-                                           : Member ? Member->getQualifierLoc()
-                                                    : NestedNameSpecifierLoc();
-  const TypeLoc Class = Qualifier ? Qualifier.getAsTypeLoc() : TypeLoc();
-  return (Name ? !Name->hasExplicitTemplateArgs()
-               : Member && !Member->hasExplicitTemplateArgs()) &&
-         isSettledType(Class, Out) &&
+  const auto IsOpen = [&](const Stmt &Part) {
+    return !isSettledPart(Part, Caller, Out);
+  };
+  return llvm::all_of(Overloads,
+                      [&](const FunctionDecl *One) {
+                        return !One->isTemplated() &&
+                               llvm::all_of(One->parameters(), IsSettled);
+                      }) &&
          !Out.Code.mayRunOtherCode(Invocation.getSourceRange()) &&
-         !anyStatement(&Invocation, IsOpen);
+         llvm::none_of(
+             llvm::drop_begin(Invocation.arguments(),
+                              isa<CXXOperatorCallExpr>(Invocation)),
+             [&](const Expr *One) { return anyStatement(One, IsOpen); });
 }
 
-bool hasSettledParameters(const FunctionDecl &Declared, Recorder &Out) {
-  return llvm::all_of(Declared.parameters(), [&](const ParmVarDecl *One) {
-    return One->getTypeSourceInfo() &&
-           isSettledType(One->getTypeSourceInfo()->getTypeLoc(), Out);
-  });
+bool hasSettledClass(const CallExpr &Invocation, const FunctionDecl &Caller,
+                     Recorder &Out) {
+  const auto *Method =
+      dyn_cast_or_null<CXXMethodDecl>(Invocation.getDirectCallee());
+  if (!Method || Out.Code.mayRunOtherCode(Invocation.getSourceRange()))
+    return false;
+  const Expr *Callee = Invocation.getCallee()->IgnoreParenImpCasts();
+  const auto *Member = dyn_cast<MemberExpr>(Callee);
+  const Expr *Object = isa<CXXOperatorCallExpr>(Invocation)
+                           ? Invocation.getArg(0)
+                       : Member ? Member->getBase()
+                                : nullptr;
+  const bool IsInClass = Caller.getDeclContext() == Method->getParent();
+  if (!Object) {
+    const auto *Name = dyn_cast<DeclRefExpr>(Callee);
+    if (!Name || !Name->getQualifier())
+      return Name && IsInClass;
+    const TypeLoc Class = Name->getQualifierLoc().getAsTypeLoc();
+    return Class && isSettledType(Class, Caller, Method->getParent(), Out);
+  }
+  Object = Object->IgnoreParenImpCasts();
+  if (isa<CXXThisExpr>(Object))
+    return IsInClass;
+  return isa<DeclRefExpr>(Object) && !Object->getBeginLoc().isMacroID() &&
+         isSettledName(*namedDecl(*Object), Caller, Method->getParent(), Out);
 }
 
 } // namespace clang::tidy::cuda::texture

@@ -7,8 +7,12 @@
 
 namespace clang::tidy::cuda::texture {
 
-bool isSettled(const CallExpr &Invocation, const FunctionDecl &Caller,
-               Recorder &Out);
-bool hasSettledParameters(const FunctionDecl &Declared, Recorder &Out);
+/// `Overloads` are the callee's namesakes in its own class or namespace.
+bool hasSettledArguments(const CallExpr &Invocation, const FunctionDecl &Caller,
+                         ArrayRef<const FunctionDecl *> Overloads,
+                         Recorder &Out);
+/// It calls a method of a class that is named outright, and not of its base.
+bool hasSettledClass(const CallExpr &Invocation, const FunctionDecl &Caller,
+                     Recorder &Out);
 
 } // namespace clang::tidy::cuda::texture

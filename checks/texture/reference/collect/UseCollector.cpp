@@ -196,6 +196,8 @@ void UseCollector::visitDeviceUse(const VarDecl &Variable, const Expr &Use,
   }
 
   const SourceLocation Name = Use.getExprLoc(), Begin = Use.getBeginLoc();
+  if (Out.mayComeFromFlag(Name))
+    OpenRead = Name;
   const bool IsSurface = Declarations.textureOf(Variable).IsSurface;
   if (!Reader || !isa<DeclRefExpr>(Use) ||
       (!Access && (IsSurface || !passesValue(Around))))
@@ -371,6 +373,10 @@ void UseCollector::finish() {
   }
 
   checkNamesakes();
+  for (const Texture &One : Out.Facts.Parts.Textures)
+    if (OpenRead.isValid())
+      Out.restrict(One.Id, Limit::SlotOnly, OpenRead,
+                   "a build's flag may make this a read of it");
 
   for (const Texture &One : Out.Facts.Parts.Textures)
     if (Undefined.count(One.Id) && One.IsUsedOnHost && !Out.Facts.IsRelocatable)

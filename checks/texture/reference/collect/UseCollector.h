@@ -54,6 +54,8 @@ private:
   CallCollector &Calls;
   HandlerCollector &Handlers;
   std::vector<Fetch> Fetches;
+  /// A read whose texture a build's flag may name.
+  SourceLocation OpenRead;
   std::map<NodeId, HostCall> HostCalls;
   /// For each name, a use that finds a texture through an alias or a `using`.
   llvm::StringMap<SourceLocation> Detours;

@@ -1,5 +1,4 @@
 #include "checks/texture/reference/plan/CallGraph.h"
-#include "checks/base/source/Paths.h"
 
 namespace clang::tidy::cuda::texture {
 
@@ -80,7 +79,7 @@ void CallGraph::addCarriers(ProjectFacts &Sources) {
     // The linker would keep one file's constructor, and with it its textures.
     if (Sources.Whole.unitsOf(First.Where.File).size() != 1 ||
         Views.size() != Units.size() || !llvm::all_of(Views, CanCarry) ||
-        (!isSource(First.Where.File) && !First.IsBuilt) ||
+        !First.IsBuilt ||
         llvm::any_of(Sources.hiddenSpellings(First.Name), IsUnseenUse))
       continue;
     GraphFunction &Class = Functions[Id];

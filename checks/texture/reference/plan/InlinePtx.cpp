@@ -50,8 +50,10 @@ public:
              {Place::of(Blank), "a macro may put its name into inline PTX"}});
       if (Uses.empty() || Registers.contains(One->Name))
         continue;
-      const bool Fits = IsPlain && LastInput && !One->IsMember &&
-                        llvm::all_of(Uses, std::mem_fn(&Word::IsOperand));
+      const bool Fits =
+          IsPlain && LastInput && !One->IsMember &&
+          !(Open->InDirective && Open->InDirective->hasParameter(One->Name)) &&
+          llvm::all_of(Uses, std::mem_fn(&Word::IsOperand));
       if (!Fits) {
         Parts.Restrictions.push_back(
             {One->Id,

@@ -190,21 +190,20 @@ private:
     const size_t Added = countOf(Node.Merged.Id),
                  AddedToOther = countOf(Other.Id);
     const GraphFunction *Known = Graph.find(Other.Id);
+    const bool IsOpen = Node.hasOpenCall() || (Known && Known->hasOpenCall());
     if (aritiesOverlap(Node.Merged, 0, Other, 0)) {
-      if ((Node.hasOpenCall() || (Known && Known->hasOpenCall())) &&
-          (AddedToOther == 0 || Needs.at(Other.Id) != Needed))
+      if (IsOpen && (AddedToOther == 0 || Needs.at(Other.Id) != Needed))
         return false;
       if (Added == AddedToOther)
         return true;
     }
-    if (!Other.IsClose ||
-        !aritiesOverlap(Node.Merged, Added, Other, AddedToOther))
-      return true;
-    return setApartByType(Node.Merged, Needed);
+    // The second look shows what a settled call selects, once and for all.
+    return !Other.IsClose || (Known && !IsOpen && !Node.Merged.IsKernel) ||
+           !aritiesOverlap(Node.Merged, Added, Other, AddedToOther);
   }
 
-  /// Unlike a bare handle, an object with a type passes for no number. A launch
-  /// still gives a bare one.
+  /// An object with a type gives another signature. A launch still passes a
+  /// bare handle, which a namesake might take.
   bool setApartByType(const Function &Changed, const std::set<size_t> &Needed) {
     requireType(Needed, {Changed.Where, "its reader is overloaded"});
     return !Changed.IsKernel && llvm::none_of(Needed, [&](size_t Index) {

@@ -175,6 +175,15 @@ private:
     const Twins Declared = declaredFor(At, Passed);
     const std::string Name = "'" + At.Owner->Merged.Name + "'";
     const Place &Where = At.Where->Site;
+    if (const Directive *Macro = Sources.tokenAt(At.Where->Mark)->InDirective) {
+      const std::string Added =
+          Passed.front()->Scope + Passed.front()->Name + ".object";
+      if (llvm::any_of(TokenizedFile(Added), [&](const RawToken &Word) {
+            return Macro->hasParameter(Word.Text);
+          }))
+        return refuse(Passed, At.Where->Mark,
+                      "a parameter of this macro has its name");
+    }
     const bool NamesTexture = At.isLaunch() || At.Owner->Class ||
                               (!At.Made && Decided.isTyped(Passed.front()->Id));
     // A unit that has a texture of this name has its own copy.
@@ -214,6 +223,12 @@ private:
     if (!Planned || Passed.size() != 1)
       return false;
     const std::string &Scope = At.Owner->Merged.Scope;
+    // `blur` and `x_map` would give the name that `blur_x` and `map` do.
+    const std::string Kernel =
+        At.Owner->Merged.Signature + Passed.front()->Name;
+    if (Served.try_emplace(Scope + Planned->Name, Kernel).first->second !=
+        Kernel)
+      return false;
     Accessors[{At.Made, Passed.front()}] =
         (Scope == At.Made->Scope ? "" : "::" + Scope) + Planned->Name + "()";
     for (const Edit &One : Planned->Edits) {
@@ -357,6 +372,7 @@ private:
   /// The call that a launch makes for a texture, and the lines that it needs.
   std::map<std::pair<const Call *, const Texture *>, std::string> Accessors;
   std::map<Place, std::pair<NodeId, std::set<std::string>>> AccessorLines;
+  llvm::StringMap<std::string> Served;
   std::vector<NodeEdit> Edits;
   bool HasFailed = false;
 };
