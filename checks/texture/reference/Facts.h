@@ -214,10 +214,11 @@ struct Functor {
   std::vector<Place> DeviceMarks;
   /// The unit builds one; and nothing there rules members out.
   bool IsBuilt = false, CanCarry = false;
+  bool HasExternalLinkage = false;
   /// As those of a `Call`, for the code in which one lives.
   std::vector<std::string> ForeignCallees;
   CUDA_TIDY_FIELDS(Id, Name, Scope, Where, Members, Methods, DeviceMarks,
-                   IsBuilt, CanCarry, ForeignCallees)
+                   IsBuilt, CanCarry, HasExternalLinkage, ForeignCallees)
 };
 
 struct Bind {

@@ -100,6 +100,9 @@ public:
             Text.slice(moved(At->Offset), moved(At[1].Offset)).contains('\n'))
           return {};
         Gaps.emplace_back(Old);
+      } else if (const Directive *Next = At[1].InDirective;
+                 Next && Next->Hash == At + 1) {
+        Gaps.emplace_back(Old);
       } else if (Index + 1 < One.size()) {
         Gap = Gap.take_front(Text.begin() + moved(At[1].Offset) - Gap.begin());
         if (isJoined(One) && Gap.contains('\n'))

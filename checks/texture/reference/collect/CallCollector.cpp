@@ -350,8 +350,11 @@ void CallCollector::finish() {
   for (const CallSite &One : Sites)
     if (isa<CUDAKernelCallExpr>(One.Written))
       describeLaunch(One);
-  // Only the functions of a unit with textures can need a parameter.
-  if (Out.Facts.Parts.Textures.empty())
+  // No other unit's functions can need a parameter.
+  if (Out.Facts.Parts.Textures.empty() &&
+      llvm::none_of(Out.Facts.Functions, [](const Function &One) {
+        return One.IsKernel && One.Definitions.empty();
+      }))
     return;
   findRivals();
   settleCalls();

@@ -42,6 +42,19 @@ FunctorCollector::FunctorCollector(Recorder &Out, CallCollector &Calls,
       [this](const InitListExpr &Made) { addConstruction(Made); });
   Walk.on<CXXNewExpr>(
       [this](const CXXNewExpr &New) { addEscape(New.getAllocatedType()); });
+  Walk.on<CXXThrowExpr>([this](const CXXThrowExpr &Throw) {
+    if (Throw.getSubExpr())
+      addEscape(Throw.getSubExpr()->getType());
+  });
+  Walk.on<DeclaratorDecl>([this](const DeclaratorDecl &Named) {
+    const auto *Function = dyn_cast<FunctionDecl>(&Named);
+    const QualType Type =
+        Function ? Function->getReturnType() : Named.getType();
+    const auto *Holder = dyn_cast<FunctionDecl>(Named.getDeclContext());
+    if (classBehind(Type) && isProjectCode(Named.getLocation(), this->Out.SM))
+      Values.push_back({nameOf(Named), Type,
+                        Holder ? Holder->getSourceRange() : SourceRange()});
+  });
   Walk.on<VarDecl>([this](const VarDecl &Variable) {
     if (Variable.hasGlobalStorage())
       Escapes.insert(Variable.getType().getTypePtr());
@@ -183,23 +196,46 @@ bool FunctorCollector::allowsInitializers(const CXXRecordDecl &Class,
   return !Class.isLambda() && !Class.isUnion();
 }
 
-/// By another configuration: under another name, or by a template that needs no
-/// arguments for it.
-bool FunctorCollector::mayBeBuiltElsewhere(const CXXRecordDecl &Class) {
+/// Whether code that was not compiled spells one of them that holds `Current`,
+/// or a class that does.
+bool FunctorCollector::isNamedElsewhere(ArrayRef<Alias> Names) {
   const auto IsNamed = [&](StringRef Name, SourceRange Scope) {
     return !Out.Code.inactiveSpellings(Name, Scope).empty();
   };
+  return llvm::any_of(Names, [&](const Alias &One) {
+    if (!holds(One.Meant))
+      return false;
+    const CXXRecordDecl &Class = *classBehind(One.Meant);
+    return IsNamed(One.Name, One.Scope) ||
+           (isProjectCode(Class.getLocation(), Out.SM) &&
+            IsNamed(nameOf(Class), {}));
+  });
+}
+
+/// By another configuration: under another name, or by a template that needs no
+/// arguments for it.
+bool FunctorCollector::mayBeBuiltElsewhere(const CXXRecordDecl &Class) {
+  const auto Made = llvm::map_range(Constructions, [](const Construction &One) {
+    return Alias{"", One.Made->getType(), {}};
+  });
   return (Handed.contains(&Class) && Class.hasDefaultConstructor()) ||
-         llvm::any_of(Aliases,
-                      [&](const Alias &One) {
-                        return holds(One.Meant) && IsNamed(One.Name, One.Scope);
-                      }) ||
-         llvm::any_of(Constructions, [&](const Construction &One) {
-           const CXXRecordDecl *Made = classBehind(One.Made->getType());
-           return holds(One.Made->getType()) &&
-                  isProjectCode(Made->getLocation(), Out.SM) &&
-                  IsNamed(nameOf(*Made), {});
-         });
+         isNamedElsewhere(Aliases) || isNamedElsewhere(llvm::to_vector(Made));
+}
+
+/// No call spells its name, so any mention of such an object may be one.
+void FunctorCollector::checkCallOperator(const CXXMethodDecl &Operator,
+                                         Function &Described) {
+  Current = Operator.getParent();
+  Holders.clear();
+  const SourceRange Class = Current->getSourceRange();
+  if (!Described.Obstacle &&
+      (!Out.Code.inactiveSpellings(nameOf(*Current)).empty() ||
+       !Out.Code.inactiveSpellings("this", Class).empty() ||
+       !Out.Code.inactiveSpellings("operator", Class).empty() ||
+       isNamedElsewhere(Aliases) || isNamedElsewhere(Values)))
+    Described.Obstacle = {
+        Described.Where,
+        "code that was not compiled may call 'operator()', which reads it"};
 }
 
 /// Nothing binds from the construction to the block's last use of such a value.
@@ -213,11 +249,12 @@ bool FunctorCollector::isUsedUp(const Construction &One, Functor &Described) {
   const auto Mentions = [&](const Stmt &Part) {
     return isa<Expr>(Part) && holds(cast<Expr>(Part).getType());
   };
-  while (End != First + 1 &&
-         (!isa<DeclStmt>(*First) || !anyStatement(End[-1], Mentions)))
+  // A label may stand before a declaration.
+  const bool Lasts = !isa<Expr, IfStmt, ForStmt, WhileStmt, ReturnStmt>(*First);
+  while (End != First + 1 && (!Lasts || !anyStatement(End[-1], Mentions)))
     --End;
   // Another configuration may use the variable further down.
-  const SourceRange Rest((*First)->getBeginLoc(), isa<DeclStmt>(*First)
+  const SourceRange Rest((*First)->getBeginLoc(), Lasts
                                                       ? One.Block->getEndLoc()
                                                       : (*First)->getEndLoc());
   return !Out.Code.mayRunOtherCode(Rest) &&
@@ -233,6 +270,7 @@ Functor FunctorCollector::describe(const CXXRecordDecl &Class) {
   const SourceLocation End = Class.getBraceRange().getEnd();
   Functor Described;
   Described.Name = Class.getName();
+  Described.HasExternalLinkage = Class.isExternallyVisible();
   Described.Scope = namespacePath(Class.getDeclContext());
   Described.Where = Out.Places.reported(Class.getLocation());
   Described.Id = Class.getQualifiedNameAsString() + "@" + Described.Where.key();
@@ -250,7 +288,8 @@ Functor FunctorCollector::describe(const CXXRecordDecl &Class) {
     const bool IsOwn = asWritten(*classBehind(One.Made->getType())) == Current;
     const bool Wraps =
         !IsOwn && llvm::any_of(One.Made->children(), [&](const Stmt *Part) {
-          return Part && holds(cast<Expr>(Part)->getType());
+          return Part && cast<Expr>(Part)->getType()->isRecordType() &&
+                 holds(cast<Expr>(Part)->getType());
         });
     if (Wraps)
       continue;
@@ -278,6 +317,9 @@ void FunctorCollector::finish() {
     Methods[Method->getParent()].push_back(Id);
     if (Readers.contains(Id))
       Classes.insert(Method->getParent());
+    if (Method->getOverloadedOperator() == OO_Call &&
+        (Readers.contains(Id) || !Method->isDefined()))
+      checkCallOperator(*Method, Out.Facts.Functions[Index]);
   }
   for (const CXXRecordDecl *Class : Classes)
     Out.Facts.Functors.emplace_back(describe(*Class)).Methods = Methods[Class];

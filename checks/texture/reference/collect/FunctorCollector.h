@@ -26,7 +26,7 @@ private:
     bool IsOnDevice, IsMemberInitializer;
   };
 
-  /// A typedef or a template's parameter, and the code that can name it.
+  /// A name that has or gives a type, and the code that can use it.
   struct Alias {
     StringRef Name;
     QualType Meant;
@@ -39,6 +39,8 @@ private:
                   ArrayRef<TemplateArgument> Given);
   Functor describe(const CXXRecordDecl &Class);
   bool allowsInitializers(const CXXRecordDecl &Class, Functor &Described);
+  bool isNamedElsewhere(ArrayRef<Alias> Names);
+  void checkCallOperator(const CXXMethodDecl &Operator, Function &Described);
   bool mayBeBuiltElsewhere(const CXXRecordDecl &Class);
   bool isUsedUp(const Construction &One, Functor &Described);
   /// Whether a value of the type is, contains or points to `Current`.
@@ -51,7 +53,8 @@ private:
   std::vector<Construction> Constructions;
   /// The classes of values that may outlive the block which made them.
   llvm::SetVector<const Type *> Escapes;
-  std::vector<Alias> Aliases;
+  /// Typedefs and templates' parameters; variables, fields and functions.
+  std::vector<Alias> Aliases, Values;
   /// The classes that a typedef or a template's argument spells.
   llvm::DenseSet<const Decl *> Handed;
   const CXXRecordDecl *Current = nullptr;

@@ -76,8 +76,14 @@ void CallGraph::addCarriers(ProjectFacts &Sources) {
     const auto IsUnseenUse = [&](Cursor At) {
       return Sources.isNear(At, First.Where.File) && !Sources.wasSeen(At);
     };
+    const auto IsNamesake = [&](Cursor At) {
+      return (At - 1).is("struct", "class") &&
+             !Sources.isNear(At, First.Where.File);
+    };
     // The linker would keep one file's constructor, and with it its textures.
     if (Sources.Whole.unitsOf(First.Where.File).size() != 1 ||
+        (First.HasExternalLinkage &&
+         llvm::any_of(Sources.Whole.spellings(First.Name), IsNamesake)) ||
         Views.size() != Units.size() || !llvm::all_of(Views, CanCarry) ||
         !First.IsBuilt ||
         llvm::any_of(Sources.hiddenSpellings(First.Name), IsUnseenUse))

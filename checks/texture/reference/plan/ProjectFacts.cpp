@@ -94,11 +94,15 @@ bool ProjectFacts::callsNothing(StringRef Function) {
     if (!(Name + 1).is(tok::l_paren) || !Body.is(tok::l_brace))
       continue;
     IsDefined = true;
-    if (!Body.closing() || !(Body + 1).is("return") ||
-        std::any_of(Body, Body.closing(), [](const RawToken &Token) {
-          return Token.InDirective || Token.Kind == tok::l_paren ||
-                 Token.Kind == tok::equal;
-        }))
+    // Only `return member;` and its like.
+    const Cursor Value = Body + 2, End = Body.closing() - 1;
+    bool IsPlain = (Body + 1).is("return") && End.is(tok::semi);
+    for (Cursor At = Value; IsPlain && At < End; ++At)
+      IsPlain = !At->InDirective &&
+                (At.is(tok::period, tok::numeric_constant, "this") ||
+                 (At.is(tok::arrow) && (At - 1).is("this")) ||
+                 (At.isIdentifier() && definitions(At).empty()));
+    if (!IsPlain)
       return false;
   }
   return IsDefined && SeesAllCallers;

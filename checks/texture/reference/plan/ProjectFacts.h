@@ -92,7 +92,7 @@ public:
   std::vector<Cursor> usesReaching(Cursor Inner);
   /// Those of them that no parse has followed there.
   std::vector<Cursor> unexpandedUses(Cursor Inner);
-  /// Whether every function of this name does nothing but compute a value.
+  /// Whether every function of this name only returns a variable or a number.
   bool callsNothing(StringRef Function);
 
   /// Links `Node` to all that the units which read `At` do to unnamed textures.

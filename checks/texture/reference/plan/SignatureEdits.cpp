@@ -189,6 +189,9 @@ private:
     // A unit that has a texture of this name has its own copy.
     const bool IsElsewhere =
         At.isLaunch() && !At.Owner->DefiningUnits.count(At.Facts->MainFile);
+    if (At.isLaunch() && !IsElsewhere && !isAlwaysDefined(At))
+      return refuse(Passed, Where,
+                    "another file may define " + Name + ", which reads it");
     if (NamesTexture && (IsElsewhere || Declared.empty() ||
                          !llvm::all_of(Declared, [&](const Texture *One) {
                            return isDeclaredBefore(*One, At);
@@ -215,6 +218,26 @@ private:
       refuse(Passed, Where,
              Name +
                  " is also compiled in configurations that do not declare it");
+  }
+
+  /// Whether the launch's own unit defines the kernel in every configuration.
+  bool isAlwaysDefined(const Site &At) {
+    std::vector<Premises> Ways;
+    const auto Add = [&](const GraphFunction &Node) {
+      for (const Place &Body : llvm::make_second_range(Node.Merged.Definitions))
+        if (llvm::is_contained(Sources.Whole.unitsOf(Body.File), At.Reader))
+          llvm::append_range(
+              Ways,
+              Sources.premisesIn(*At.Reader).waysTo(Sources.tokenAt(Body)));
+    };
+    Add(*At.Owner);
+    for (const NodeId &Other : At.Owner->Peers)
+      Add(Graph[Other]);
+    return !At.Owner->Merged.HasExternalLinkage ||
+           At.Owner->Merged.IsTemplate ||
+           At.Owner->Merged.ParameterLists.size() ==
+               At.Owner->Merged.Definitions.size() ||
+           Cases(std::move(Ways), givenAt(At)).isAlways();
   }
 
   bool addAccessor(const Site &At, const Twins &Passed) {

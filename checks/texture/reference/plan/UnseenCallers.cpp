@@ -100,6 +100,12 @@ std::optional<Restriction> findUnseenCaller(ProjectFacts &Sources,
   if (Sources.Whole.unitsOf(Home).empty())
     return Lasting({Changed.Where, Name + ", is outside the project"});
 
+  if (const ProjectUnit *Other =
+          Sources.Whole.findUnit(Home, ProjectUnit::Unread);
+      Other && Changed.Name == "operator()")
+    return Lasting(
+        {{Other->MainFile, 0}, "a file that was not parsed may call " + Name});
+
   std::optional<Restriction> Found = Node.Unseen;
   const auto Require = [&](Cursor At, const std::string &Why) {
     if (!Found)

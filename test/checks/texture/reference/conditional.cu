@@ -6,6 +6,10 @@
 // RUN: %nvcc -ptx main.cu
 // RUN: %nvcc -ptx main.cu -DCACHED -DLANES=8
 // RUN: %again -- -DCACHED | grep 'No findings'
+// So it is when the parse has the option on.
+// RUN: mkdir on && grep -v '^ *//' %s > on/main.cu && echo 'BasedOnStyle: LLVM' > on/.clang-format
+// RUN: cuda-tidy --root=on --checks=-*,cuda-texture-reference --fix on/main.cu -- -DCACHED | grep "'cache'.* in parameter form"
+// RUN: not grep '^ \+#' on/main.cu
 // A file with Windows' line ends gets the same.
 // RUN: mkdir dos && cp .clang-format dos && grep -v '^ *//' %s | sed 's/$/\r/' > dos/main.cu
 // RUN: cuda-tidy --root=dos --checks=-*,cuda-texture-reference --fix dos/main.cu --
