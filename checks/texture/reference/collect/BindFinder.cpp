@@ -15,6 +15,16 @@ static bool isVirtual(const FunctionDecl &Function) {
   return Method && Method->isVirtual();
 }
 
+/// A kernel, a library's function, or a library's parameter that passes one on.
+static bool isLibrarysOwn(const Expr &Pointer, const SourceManager &SM) {
+  const Expr *Addressed = addressedBy(Pointer);
+  const Decl *Named =
+      (Addressed ? *Addressed : Pointer).getReferencedDeclOfCallee();
+  return isa_and_nonnull<FunctionDecl, ParmVarDecl>(Named) &&
+         (Named->hasAttr<CUDAGlobalAttr>() ||
+          !isProjectCode(Named->getLocation(), SM));
+}
+
 void BindFinder::visit(const FunctionDecl &Declared) {
   if (isVirtual(Declared) && isProjectCode(Declared.getLocation(), Out.SM))
     Overridden.insert(Declared.getDeclName());
@@ -60,14 +70,14 @@ bool BindFinder::mayBind(const Stmt *Code, std::vector<std::string> &Foreign) {
     return false;
   const FunctionDecl *Callee = Invocation->getDirectCallee();
   if (!Callee)
-    return true;
+    return !isLibrarysOwn(*Invocation->getCallee(), Out.SM);
   // A library may call what it is given.
-  const auto IsCallback = [](const Expr *Argument) {
-    const ValueDecl *Named = namedDecl(*Argument);
-    return Argument->getType()->isFunctionPointerType() &&
-           !(Named && Named->hasAttr<CUDAGlobalAttr>());
+  const auto IsCallback = [&](const Expr *Argument) {
+    const QualType Type = Argument->getType();
+    return (Type->isFunctionPointerType() || Type->isFunctionType()) &&
+           !isLibrarysOwn(*Argument, Out.SM);
   };
-  return (!Callee->hasBody() &&
+  return (!isProjectCode(Callee->getLocation(), Out.SM) &&
           llvm::any_of(Invocation->arguments(), IsCallback)) ||
          mayBind(*Callee, Code->getBeginLoc(), Foreign);
 }

@@ -141,6 +141,11 @@ void CallCollector::visit(const FunctionDecl &Declared) {
   // The rest of its family would make this unit look like its home.
   const TemplateSpecializationKind Kind =
       Declared.getTemplateSpecializationKind();
+  if (Kind == TSK_ExplicitInstantiationDefinition)
+    if (const std::optional<List> Own = findInstantiationList(Declared, Out)) {
+      functionOf(Declared).ParameterLists.push_back(*Own);
+      Out.see(Declared.getPointOfInstantiation());
+    }
   if (Kind == TSK_ExplicitInstantiationDeclaration ||
       (Kind == TSK_ExplicitSpecialization && !Declared.isDefined()))
     if (Function &Found = functionOf(Declared); !Found.Obstacle)

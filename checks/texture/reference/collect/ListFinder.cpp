@@ -130,6 +130,24 @@ std::optional<List> findParameterList(const FunctionDecl &Declared,
                   Type.getRParenLoc(), Out);
 }
 
+std::optional<List> findInstantiationList(const FunctionDecl &Instance,
+                                          Recorder &Out) {
+  // The AST has only this place, and only if nothing used the function before.
+  const SourceLocation Loc = Instance.getPointOfInstantiation();
+  const Cursor Name = Out.Places.token(Loc);
+  const Cursor Open =
+      (Name + 1).is(tok::less) ? (Name + 1).closing() + 1 : Name + 1;
+  if (!Loc.isFileID() || !Name.is(nameOf(Instance)) || Name->BodyDepth > 0 ||
+      !Open.is(tok::l_paren) || !(Open.closing() + 1).is(tok::semi))
+    return std::nullopt;
+  Cursor First = Name;
+  while (!First.is(tok::eof, tok::semi, tok::r_brace, tok::equal, "template"))
+    --First;
+  if (!First.is("template"))
+    return std::nullopt;
+  return List{Place::of(Open), Place::of(Open)};
+}
+
 std::optional<List> findArgumentList(const CallExpr &Invocation,
                                      SourceLocation Name, Recorder &Out) {
   // Other operators, and conversions, are called without a list.

@@ -10,10 +10,24 @@ static void appendNew(std::vector<Item> &To, const std::vector<Item> &From) {
       To.push_back(One);
 }
 
+static bool hasHostCopy(const Function &One, ProjectFacts &Sources) {
+  if (!One.RunsOnHost || One.ParameterLists.size() != 1 ||
+      One.Definitions.size() != 1 || !Sources.isAlsoOnHost(One.Where))
+    return false;
+  // Two functions would have two of each static variable.
+  const auto &[First, Last] = One.Definitions.front();
+  return First.File == Last.File &&
+         Sources.Whole.Files.tokens(Last.File)
+             .spellings("static", One.Where.Offset, Last.Offset)
+             .empty();
+}
+
 CallGraph::CallGraph(ProjectFacts &Sources) {
   for (const UnitFacts &Facts : Sources.Units)
     add(Facts);
 
+  for (GraphFunction &Node : all())
+    Node.HasHostCopy = hasHostCopy(Node.Merged, Sources);
   findDefinitions(Sources);
   for (const UnitFacts &Facts : Sources.Units) {
     const auto NoteUse = [&](const NodeId &Id, const Place &Where) {

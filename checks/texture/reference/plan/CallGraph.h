@@ -22,6 +22,9 @@ struct GraphFunction {
   std::vector<const UnitFacts *> Units;
   std::set<std::string> DefiningUnits;
   bool IsRelocatable = false;
+  /// Files that are not CUDA compile its definition for themselves, and can
+  /// keep it as it is.
+  bool HasHostCopy = false;
   /// Null for a function.
   const Functor *Class = nullptr;
   /// For a method: its class, if that carries its textures.

@@ -167,6 +167,10 @@ private:
         return Note{Arguments.Site,
                     "an argument of the launch of " + Name + " may bind it"};
     }
+    // If nvcc is ever given such a file, its calls must not compile.
+    if (Node.HasHostCopy && !setApartByType(Changed, Needed))
+      return Note{Changed.Where,
+                  "a host-only file names " + Name + ", which reads it"};
     if (Changed.IsKernel &&
         Changed.ParameterBytes + 8 * Added > MaxParameterBytes)
       return Note{Changed.Where, Name + " has no room for more parameters"};

@@ -54,6 +54,10 @@ public:
     return HostFunctions[Name.file().path()].contains(Name->Offset) &&
            !Seen[Name.file().path()].contains(Name->Offset);
   }
+  /// A unit that is not CUDA compiles this name of a function.
+  bool isAlsoOnHost(const Place &Name) {
+    return HostFunctions[Name.File].contains(Name.Offset);
+  }
   bool isAnalysed(Cursor At) { return Whole.isAnalysed(At.file().path()); }
   bool isNear(Cursor At, StringRef File) {
     return Whole.shareUnit(At.file().path(), File);

@@ -171,6 +171,11 @@ private:
            contradict(Logic.of(Own), Logic.of(Use));
   }
 
+  bool isAlsoOnHost(const Site &At) {
+    return At.Owner->HasHostCopy &&
+           (!At.Made || Sources.isAlsoOnHost(At.Made->Name));
+  }
+
   void checkSite(const Site &At, const Twins &Passed) {
     const Twins Declared = declaredFor(At, Passed);
     const std::string Name = "'" + At.Owner->Merged.Name + "'";
@@ -208,6 +213,9 @@ private:
 
     const Premises Given = givenAt(At);
     const Cases Exists = casesOf(Declared, *At.Reader, Given);
+    if (isAlsoOnHost(At) && (!Exists.isAlways() || At.Where->IsInMacro))
+      return refuse(Passed, Where,
+                    "a host-only file names " + Name + ", which reads it");
     if (Exists.isAlways() || Exists.isNever() ||
         (canRepeat(Exists, At.Where->Site, *At.Reader) &&
          !At.Where->IsInMacro &&
@@ -380,6 +388,8 @@ private:
         if (!Exists.isAlways())
           Item.Condition = Exists.directive();
       }
+      if (isAlsoOnHost(At))
+        Item.Condition = "#ifdef __CUDACC__";
       Items.push_back(std::move(Item));
     }
     return Items;

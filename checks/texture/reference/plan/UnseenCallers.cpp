@@ -134,6 +134,8 @@ std::optional<Restriction> findUnseenCaller(ProjectFacts &Sources,
           HasOwn(At))) ||
         (At.isInMacroBody() && !IsOnHost && Sources.usesReaching(At).empty()))
       continue;
+    if (IsOnHost && Node.HasHostCopy && Sources.isNear(At, Home))
+      continue;
     if (IsOnHost)
       return Lasting({Place::of(At), "a host-only file names " + Name});
     const std::string Why = "code that was not compiled names " + Name;

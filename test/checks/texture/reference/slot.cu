@@ -77,7 +77,8 @@ float onHost() { return either(); }
 
 texture<float> instantiated;
 template <class T> __global__ void generic(T *out) { *out = tex1Dfetch(instantiated, 0); }
-template __global__ void generic<int>(int *);
+#define INSTANTIATE(T) template __global__ void generic<T>(T *)
+INSTANTIATE(int);
 // WHY: 'instantiated' {{.*}} 'generic', which reads it
 
 texture<float> exported;

@@ -47,6 +47,11 @@ protected:
 
 CUFETCH_BEGIN_DETAIL
 
+template <class> struct IfHandle {};
+template <> struct IfHandle<unsigned long long> {
+  typedef void Type;
+};
+
 inline void configure(TextureReference &reference, int normalized = 0,
                       cudaTextureFilterMode filter = cudaFilterModePoint,
                       cudaTextureAddressMode address = cudaAddressModeClamp) {
@@ -73,7 +78,9 @@ template <class Texel, int Shape = cudaTextureType1D,
           cudaTextureReadMode Mode = cudaReadModeElementType>
 struct TextureObject : CufetchGlobalScope {
   TextureObject() = default;
-  CUFETCH_LOCAL __host__ __device__ TextureObject(unsigned long long handle)
+  /// Only from a handle, so that no other number passes for one.
+  template <class Handle, class = typename detail::IfHandle<Handle>::Type>
+  CUFETCH_LOCAL __host__ __device__ TextureObject(Handle handle)
       : handle_(handle) {}
 
   CUFETCH_LOCAL __host__ __device__ unsigned long long object() const {
