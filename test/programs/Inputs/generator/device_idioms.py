@@ -34,7 +34,7 @@ DECLARATIONS = Idioms(
         Idiom(
             "Owner@::NAME",
             "struct Owner@ { static TYPE NAME; };\nTYPE Owner@::NAME;",
-            needs="texture external",
+            needs="texture external refusable",
         ),
     ],
 )

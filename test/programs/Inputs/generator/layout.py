@@ -50,7 +50,7 @@ class Layout:
     # The first holds main().
     sources: list[Source]
     has_rdc: bool = False
-    # Allows idioms that cuda-tidy may refuse: a copy of a field, in code that it did not compile.
+    # Allows idioms that cuda-tidy may refuse in inactive code: a copy of a field, a static member.
     allows_refusal: bool = True
     code: dict[str, list[str]] = field(default_factory=dict)
     # Sources whose one unnamed scope is in use.
