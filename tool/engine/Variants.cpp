@@ -258,6 +258,7 @@ std::vector<Variant> VariantFinder::next(const Variant &From,
 
   // `LANES > 9` also opens `LANES > 8`, so those that serve the most go first.
   std::vector<std::pair<ptrdiff_t, Candidate *>> Order;
+  Order.reserve(All.size());
   for (Candidate &One : All)
     Order.emplace_back(-llvm::count_if(All,
                                        [&](const Candidate &Other) {
