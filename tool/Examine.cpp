@@ -83,6 +83,7 @@ public:
       return llvm::createStringError("--vendor '" + Opts.VendorFolder +
                                      "' is outside the project");
     printUnlisted(Selected, llvm::errs());
+    printUnreadTargets(Selected.UnreadTargets, Opts.IsVerbose, llvm::errs());
     Surveyor Reader(Selected, Opts);
     llvm::Expected<Survey> Found = Reader.survey();
     if (!Found)

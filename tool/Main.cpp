@@ -24,6 +24,8 @@ llvm::Expected<ExitCode> run(int Count, const char **Arguments) {
   llvm::Expected<Options> Opts = parseOptions(Count, Arguments);
   if (!Opts)
     return Opts.takeError();
+  if (Opts->Requested == Action::None)
+    return Clean;
   if (Opts->Requested == Action::ListChecks)
     return listChecks(*Opts);
   if (Opts->Requested == Action::Explain) {

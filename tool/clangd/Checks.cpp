@@ -7,13 +7,12 @@ namespace clang::tidy::cuda::editor {
 
 void findProject(ProjectInput &Input, IncludeGraph &Graph) {
   const std::string File = Input.Parsed.front().MainFile;
-  Input.ListFiles = [File,
-                     &Graph]() -> std::optional<std::vector<std::string>> {
+  Input.ListFiles = [File, &Graph]() -> std::shared_ptr<const ProjectIndex> {
     const std::shared_ptr<const tool::Workspace> Around = workspaceOf(File);
     if (!Around)
-      return std::nullopt;
-    Around->describeTo(Graph);
-    return Around->files();
+      return nullptr;
+    Graph.know(Around->index());
+    return Around->index();
   };
   Input.IsEditable = [File](StringRef Path) {
     const std::shared_ptr<const tool::Workspace> Around = workspaceOf(File);

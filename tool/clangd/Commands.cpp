@@ -77,6 +77,8 @@ public:
     Configure(Configured);
     if (Job Probe; !llvm::errorToBool(readJob(Configured, Probe)))
       Work.Command.CudaPath = Probe.Command.CudaPath;
+    if (!Problem && Work.Kind == SourceKind::Cuda)
+      Problem = readNvccEnvironment(Work.Folder, Work.Command);
     if (!Problem)
       Problem = chooseToolkit(Work);
     if (!Problem)
@@ -110,7 +112,7 @@ private:
 
   void respell() {
     if (const auto Around = IsListed ? nullptr : workspaceOf(File))
-      Around->describeTo(Graph);
+      Graph.know(Around->index());
     // The command may name its file from its own folder.
     Work.File = File;
     llvm::append_range(Work.Command.Folders,

@@ -28,6 +28,7 @@ Parse Analyser::parseOf(const Job &Work, Side Seen, const Texts &Edited) {
              Settings.ExtraArgs.value_or(None),
              Opts.makesFixes() || Opts.FixesErrors};
   Task.GoesPastErrors = Opts.FixesErrors;
+  Task.DefersLibraries = Opts.UsesPreambles;
   for (const auto &Text : Edited)
     if (Work.mayRead(Text.first))
       Task.Replaced.insert(Text);
@@ -47,13 +48,14 @@ std::vector<Analysis> Analyser::analyseJobs(ArrayRef<Job> Jobs,
       HostTasks.emplace_back(Task).Seen = Side::Host;
       Halves.push_back(Both.size());
     }
-    Both.push_back({Done->Error, Done->Units});
+    Both.push_back({Done->Error, Done->Units, Done->Rest});
   }
   for (const auto &[Index, Host] : llvm::zip(Halves, analyse(HostTasks))) {
     if (!Both[Index].Error)
       Both[Index].Error = Host->Error;
     if (Host->Units.empty())
-      Both[Index].Units.clear();
+      Both[Index].Rest = std::exchange(Both[Index].Units, {});
+    llvm::append_range(Both[Index].Rest, Host->Rest);
     llvm::append_range(Both[Index].Units, Host->Units);
   }
   return Both;
@@ -87,6 +89,7 @@ std::string Analyser::keyOf(const Parse &Task) {
   Parts.push_back(configurationAsText(Configured.optionsFor(Task.Work.File)));
   Parts.emplace_back(Opts.UsesPreambles ? "shared" : "plain");
   Parts.emplace_back(Task.GoesPastErrors ? "past errors" : "");
+  Parts.emplace_back(Task.Work.targets().empty() ? "no target" : "");
   for (const auto &[Spelling, Meant] : Task.Work.Respellings)
     Parts.insert(Parts.end(), {Spelling, Meant});
   for (const auto &[Path, Text] : Task.Replaced)
@@ -198,7 +201,10 @@ void Analyser::receive(Request &Asked, bool WasShared,
     return retreat(Asked, Done.Mismatch);
   // Only a plain parse can say that a file is wrong.
   if (WasShared && Done.Found.Error) {
-    Asked.Obstacle = Done.Found.Error->Message;
+    const Note &Error = *Done.Found.Error;
+    Asked.Obstacle =
+        Error.Message +
+        (Error.Where.isValid() ? ", in " + displayPath(Error.Where.File) : "");
     Asked.Choices.clear();
     return advance(Asked);
   }

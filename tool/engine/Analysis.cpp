@@ -1,5 +1,7 @@
 #include "tool/engine/Analysis.h"
-#include "checks/base/cuda/RemovedSpellings.h"
+#include "checks/base/frontend/DeferredInstances.h"
+#include "tool/engine/ErrorKeeper.h"
+#include "tool/engine/HostSide.h"
 #include "tool/engine/preamble/Adapter.h"
 #include "tool/input/Configuration.h"
 #include "clang/Basic/Diagnostic.h"
@@ -11,54 +13,105 @@
 namespace clang::tidy::cuda::tool {
 namespace {
 
-class CheckRunner : public ASTConsumer {
+class CheckRunner : public InstanceDeferrer {
 public:
   CheckRunner(Preprocessor &PP, const Parse &Task,
-              const ClangTidyOptions &Settings, Analysis &Result)
+              const ClangTidyOptions &Settings, ErrorKeeper &Errors,
+              Analysis &Result)
       : PP(PP), Notes(takeNotes(PP)), Task(Task), Settings(Settings),
-        Result(Result) {}
+        Errors(Errors), Result(Result) {}
+
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *Instance) override {
+    if (Task.DefersLibraries && !Task.IsThorough)
+      InstanceDeferrer::HandleCXXImplicitFunctionInstantiation(Instance);
+  }
 
   void HandleTranslationUnit(ASTContext &Context) override {
-    const bool HasErrors = PP.getDiagnostics().hasErrorOccurred();
-    if (HasErrors && !Result.Meant)
-      return;
-    Unit Code(Context, PP, *Notes, Settings);
-    for (const CheckEntry *Entry : enabledChecks(Settings))
-      if (const std::unique_ptr<Check> One = Entry->create(Settings);
-          !HasErrors || (Task.GoesPastErrors && One->toleratesErrors()))
-        Code.run(*One);
+    if (!Errors.All.empty())
+      return handleErrors(Context);
+    Unit &Code = check(Context);
     if (Result.Meant)
       Result.Meant = recordMeanings(Code);
-    for (const ParsedFile &File : Code.Record.Files)
-      for (const StringRef Test :
-           {"__CUDA_ARCH", "NV_IF_", "NV_DISPATCH_TARGET", "PTX_ARCH"})
-        Result.SidesMayDiffer |=
-            Code.Places.Files.text(File.Path).contains(Test);
+    noteSides(Code);
     Result.Units.push_back(std::move(Code.Record));
   }
 
 private:
+  void runChecks(Unit &Code, bool OnlyTolerant = false) const {
+    for (const CheckEntry *Entry : enabledChecks(Settings))
+      if (const std::unique_ptr<Check> One = Entry->create(Settings);
+          !OnlyTolerant || One->toleratesErrors())
+        Code.run(*One);
+  }
+
+  Unit &check(ASTContext &Context) {
+    do
+      runChecks(Checked.emplace(Context, PP, *Notes, Settings));
+    while (supplyWanted());
+    return *Checked;
+  }
+
+  /// With no target named, the host side stands in for the older ones.
+  void noteSides(Unit &Code) const {
+    Result.SidesMayDiffer = Task.Work.Kind == SourceKind::Cuda &&
+                            Task.Seen == Side::Device && testsSide(Code) &&
+                            (Task.IsThorough || Task.Work.targets().empty() ||
+                             hostHasOtherCode(Code));
+  }
+
+  void handleErrors(ASTContext &Context) {
+    const BrokenBodies Broken(Context, Errors.Trails);
+    // nvcc's host side makes no instance of a device function.
+    if (Task.Seen == Side::Host)
+      for (size_t I = 0; I < Errors.All.size(); ++I)
+        if (Broken.isInDeviceCode(I))
+          Errors.forgive(I);
+    const bool Fails = Errors.first().has_value();
+    if (Result.Meant) {
+      Unit Code(Context, PP, *Notes, Settings);
+      if (Fails && Task.GoesPastErrors)
+        runChecks(Code, /*OnlyTolerant=*/true);
+      Result.Meant = recordMeanings(Code);
+      noteSides(Code);
+      if (Fails && Task.GoesPastErrors)
+        Result.Units.push_back(std::move(Code.Record));
+    }
+    if (!Broken.holdAll())
+      return;
+    Broken.drop(*Notes);
+    (Fails ? Result.Rest : Result.Units)
+        .push_back(std::move(check(Context).Record));
+  }
+
   Preprocessor &PP;
   std::shared_ptr<ParseNotes> Notes;
   const Parse &Task;
   const ClangTidyOptions &Settings;
+  ErrorKeeper &Errors;
   Analysis &Result;
+  std::optional<Unit> Checked;
 };
 
 class CheckAction : public ASTFrontendAction {
 public:
   CheckAction(const Parse &Task, const ClangTidyOptions &Settings,
-              const Preamble *Shared, Outcome &Out)
-      : Task(Task), Settings(Settings), Shared(Shared), Out(Out) {}
+              const Preamble *Shared, ErrorKeeper &Errors, Outcome &Out)
+      : Task(Task), Settings(Settings), Shared(Shared), Errors(Errors),
+        Out(Out) {}
 
 private:
   bool BeginInvocation(CompilerInstance &Compiler) override {
+    Errors.Compiler = &Compiler;
     // The worker is about to exit.
     Compiler.getFrontendOpts().DisableFree = true;
     // A branch for another system includes headers that this one lacks.
     Compiler.getDiagnostics().setFatalsAsError(Out.Found.Meant.has_value());
-    if (Shared)
+    if (Shared) {
       startFromPreamble(*Shared, Compiler);
+      // After any error the file is parsed again.
+      Compiler.getDiagnostics().setFatalsAsError(false);
+      Compiler.getDiagnostics().setErrorLimit(1);
+    }
     return true;
   }
 
@@ -67,8 +120,8 @@ private:
     for (const auto &[Spelling, Meant] : Task.Work.Respellings)
       Compiler.getPreprocessor().getHeaderSearchInfo().AddIncludeAlias(Spelling,
                                                                        Meant);
-    auto Runner = std::make_unique<CheckRunner>(Compiler.getPreprocessor(),
-                                                Task, Settings, Out.Found);
+    auto Runner = std::make_unique<CheckRunner>(
+        Compiler.getPreprocessor(), Task, Settings, Errors, Out.Found);
     if (!Shared)
       return Runner;
     return adaptToPreamble(std::move(Runner), *Shared, Compiler, Out.Mismatch);
@@ -77,54 +130,8 @@ private:
   const Parse &Task;
   const ClangTidyOptions &Settings;
   const Preamble *Shared;
+  ErrorKeeper &Errors;
   Outcome &Out;
-};
-
-class ErrorKeeper : public DiagnosticConsumer {
-public:
-  /// The first error that has a place, or else the first.
-  std::optional<Note> First;
-  std::vector<ParseError> All;
-  /// What the first error may owe to a removal.
-  std::string Cause;
-
-  explicit ErrorKeeper(const Toolkit &Kit) : Major(Kit.Version / 1000) {}
-
-  void HandleDiagnostic(DiagnosticsEngine::Level Level,
-                        const Diagnostic &Info) override {
-    DiagnosticConsumer::HandleDiagnostic(Level, Info);
-    const bool IsError = Level >= DiagnosticsEngine::Error;
-    if (!IsError && (Level != DiagnosticsEngine::Note || All.empty()))
-      return;
-    const SourceLocation Loc = Info.getLocation();
-    if (Loc.isValid() && !Places)
-      Places.emplace(Info.getSourceManager(), Language);
-    const Place Where = Loc.isValid() ? Places->reported(Loc) : Place();
-    if (IsError) {
-      All.push_back({describe(Info)});
-      if (!First || (!First->Where.isValid() && Where.isValid()))
-        First = {Where, All.back().Message};
-    }
-    if (!Where.isValid() || !isProjectCode(Loc, Places->SM))
-      return;
-    All.back().Places.push_back(Where);
-    if (All.size() == 1 && Cause.empty())
-      Cause = explainByRemoval(Places->token(Where), Major);
-  }
-
-private:
-  static std::string describe(const Diagnostic &Info) {
-    SmallString<128> Message;
-    Info.FormatDiagnostic(Message);
-    if (Info.getID() == diag::err_unsupported_bom)
-      Message += "; convert it with 'iconv -f " +
-                 StringRef(Message).split(' ').first.str() + " -t UTF-8'";
-    return Message.str().str();
-  }
-
-  const unsigned Major;
-  const LangOptions Language;
-  std::optional<Locator> Places;
 };
 
 } // namespace
@@ -143,20 +150,19 @@ Outcome runChecks(const Parse &Task, const Preamble *Shared,
   const auto Disk = observedDisk(Log, Task.Replaced);
   const auto Files = llvm::makeIntrusiveRefCnt<FileManager>(
       FileSystemOptions(), Shared ? Shared->mountOver(Disk) : Disk);
+  ErrorKeeper Errors(Task.Work.Cuda);
   tooling::ToolInvocation Run(
       Task.arguments(),
-      std::make_unique<CheckAction>(Task, Settings, Shared, Out), Files.get());
-  ErrorKeeper Errors(Task.Work.Cuda);
+      std::make_unique<CheckAction>(Task, Settings, Shared, Errors, Out),
+      Files.get());
   Run.setDiagnosticConsumer(&Errors);
   const bool HasRun = Run.run();
   Out.Observed = Log.observations();
-  if (HasRun && !Errors.First)
+  if (HasRun && Errors.All.empty())
     return Out;
-  Out.Found.Error =
-      Errors.First.value_or(Note{{}, "clang could not start on it"});
-  if (!Errors.Cause.empty())
-    Out.Found.Error->Message += "; " + Errors.Cause;
-  if (!Task.GoesPastErrors)
+  Out.Found.Error = Errors.All.empty() ? Note{{}, "clang could not start on it"}
+                                       : Errors.first();
+  if (Out.Found.Error && !Task.GoesPastErrors)
     Out.Found.Units.clear();
   if (Out.Found.Meant && Out.Found.Meant->Files.empty())
     Out.Found.Meant.reset();

@@ -15,13 +15,15 @@ struct Analysis {
   std::optional<Note> Error;
   /// One for each side that was parsed.
   std::vector<UnitRecord> Units = {};
+  /// In spite of the error: all but the bodies that have errors.
+  std::vector<UnitRecord> Rest = {};
   /// The other side could see other code.
   bool SidesMayDiffer = false;
 
   /// Of a thorough parse that came to its end, with or without errors.
   std::optional<Meanings> Meant = {};
 
-  CUDA_TIDY_FIELDS(Error, Units, SidesMayDiffer, Meant)
+  CUDA_TIDY_FIELDS(Error, Units, Rest, SidesMayDiffer, Meant)
 };
 
 /// An analysis, with what it depends on. This is what the cache holds.

@@ -57,7 +57,13 @@ public:
         addName(Loc, *Named);
     });
     Walk.on<VarDecl>([&](const VarDecl &Variable) { addStatic(Variable); });
-    Walk.on<CallExpr>([&](const CallExpr &Call) { addCall(Call); });
+    Walk.on<CallExpr>([&](const CallExpr &Call) {
+      addCall(Call);
+      addHostCall(Call, Call.getDirectCallee(), Walk.Around);
+    });
+    Walk.on<CXXConstructExpr>([&](const CXXConstructExpr &Call) {
+      addHostCall(Call, Call.getConstructor(), Walk.Around);
+    });
     Walk.on<UnaryExprOrTypeTraitExpr>([&](const Expr &Size) {
       if (const auto Bytes = constantValue(Size, Code.Context))
         addValue(Size.getBeginLoc(), std::to_string(*Bytes));
@@ -147,6 +153,19 @@ private:
          ++I)
       Types += ", " + plainType(Call.getArg(I)->getType());
     addValue(Call.getRParenLoc(), std::move(Types));
+  }
+
+  /// A library's function may have a twin for the device, which nvcc takes.
+  void addHostCall(const Expr &Call, const FunctionDecl *Callee,
+                   const Surroundings &Around) {
+    if (Callee && Around.function() && runsOnDeviceAlone(*Around.function()) &&
+        !Callee->hasAttr<CUDADeviceAttr>() &&
+        !Callee->hasAttr<CUDAGlobalAttr>() && !Callee->isImplicit() &&
+        !Callee->isDefaulted() &&
+        (isProjectCode(Callee->getLocation(), SM) || isInRuntime(*Callee)))
+      Result.HostCalls.push_back(
+          {"device code calls the host's '" + Callee->getNameAsString() + "'",
+           {Code.Places.reported(Call.getExprLoc())}});
   }
 
   /// Counts a variable's copies: a template has one in each instantiation. When

@@ -84,10 +84,12 @@ struct Meanings {
   std::vector<Symbol> Symbols;
   std::vector<TestedMacro> Macros;
   std::vector<ParseError> Errors;
+  /// Device code that calls the host's. nvcc refuses it where it is used.
+  std::vector<ParseError> HostCalls;
   /// It includes a header of the toolkit.
   bool UsesToolkit = false;
 
-  CUDA_TIDY_FIELDS(Files, Symbols, Macros, Errors, UsesToolkit)
+  CUDA_TIDY_FIELDS(Files, Symbols, Macros, Errors, HostCalls, UsesToolkit)
 
   const FileMeanings *find(StringRef Path) const {
     const auto Found = llvm::find_if(

@@ -20,14 +20,21 @@ struct Parse {
   Texts Replaced = {};
   /// The checks that can bear errors run in spite of them.
   bool GoesPastErrors = false;
+  /// A library's function is instantiated only if a check asks for it.
+  bool DefersLibraries = false;
 
   std::vector<std::string> arguments() const {
-    std::vector<std::string> All = clangArguments(Work);
+    // One host side serves all the targets of a command.
+    Job Read = {Work.File,    Work.Folder, Work.Kind,
+                Work.Command, Work.Cuda,   Work.UsesThrustOrCub};
+    if (Seen == Side::Device)
+      Read.Target = Work.Target;
+    std::vector<std::string> All = clangArguments(Read);
     All.insert(All.begin() + 1,
                {"-fsyntax-only", "-resource-dir=" + clangResources(),
                 "-Wno-everything", "-fno-caret-diagnostics",
                 "-fno-spell-checking",
-                IsThorough ? "-ferror-limit=0" : "-ferror-limit=1"});
+                IsThorough ? "-ferror-limit=0" : "-ferror-limit=1000"});
     if (Work.Kind == SourceKind::Cuda)
       All.insert(All.begin() + 1, Seen == Side::Device ? "--cuda-device-only"
                                                        : "--cuda-host-only");

@@ -41,7 +41,7 @@ llvm::Expected<Survey> Surveyor::survey(const Texts &Edited,
     for (const auto &[Path, Text] : Edited)
       Found.Files->replace(Path, *Text);
     Found.Graph = std::make_shared<IncludeGraph>(*Found.Files);
-    Selected.Around.describeTo(*Found.Graph);
+    Found.Graph->know(Selected.Around.index());
   }
 
   ProjectInput Input;
@@ -124,8 +124,12 @@ llvm::Error Surveyor::add(MutableArrayRef<Job> Analysed,
   Input.FailedFiles.assign(Failed.begin(), Failed.end());
 
   llvm::StringMap<uint64_t> Hashes;
+  std::vector<UnitRecord> &Rest = Found.PartlyParsed;
   for (auto [Work, Done] : llvm::zip(Analysed, Results)) {
     // A file that fails in one configuration is not understood in any.
+    if (Failed.count(Work.File) && Done.Rest.empty())
+      Done.Rest = std::exchange(Done.Units, {});
+    llvm::move(Done.Rest, std::back_inserter(Rest));
     if (Failed.count(Work.File))
       continue;
     for (const UnitRecord &Record : Done.Units)
@@ -148,12 +152,9 @@ llvm::Error Surveyor::add(MutableArrayRef<Job> Analysed,
 }
 
 void Surveyor::describeProject(ProjectInput &Input, const Survey &Found) {
-  Input.ListFiles = [this] {
-    std::vector<std::string> All = Selected.Around.files().vec();
-    for (const Omission &One : Selected.Omissions)
-      llvm::append_range(All, One.Users);
-    return All;
-  };
+  Input.ListFiles = [this] { return Selected.Around.index(); };
+  for (const Omission &One : Selected.Omissions)
+    llvm::append_range(Input.Outsiders, One.Users);
   Input.IsEditable = [this, &Files = *Found.Files,
                       Known = llvm::StringMap<bool>()](StringRef File) mutable {
     const auto [Entry, IsNew] = Known.try_emplace(File);
@@ -182,9 +183,39 @@ void Surveyor::decide(Survey &Found) {
           Found.Whole->decide(*Entry.create(Configured.optionsFor(
               Own.empty() ? Selected.BuildFiles.front() : Own.front()->File))),
           std::back_inserter(Found.Findings));
+  addUnfixable(Found);
   dropUnwanted(Found);
   dropUneditable(Found);
   llvm::sort(Found.Findings);
+}
+
+/// They are decided apart, so that a file with errors proves nothing about the
+/// fixes of the others.
+void Surveyor::addUnfixable(Survey &Found) {
+  if (Found.PartlyParsed.empty())
+    return;
+  ProjectInput Input = Found.Whole->Input;
+  Input.Parsed = Found.PartlyParsed;
+  Input.Jobs.clear();
+  Input.BuildFiles.clear();
+  Input.Binaries = {};
+  Input.Debug = nullptr;
+  Project Part(std::move(Input), *Found.Files, *Found.Graph);
+  std::set<std::pair<Place, std::string>> Known;
+  for (const Finding &One : Found.Findings)
+    Known.emplace(One.Where, One.Check);
+  for (const CheckEntry &Entry : allChecks())
+    if (const auto Own = JobsByCheck.lookup(Entry.Name); !Own.empty())
+      for (Finding &One : Part.decide(
+               *Entry.create(Configured.optionsFor(Own.front()->File)))) {
+        // These notes are about the fix.
+        if (Entry.Group == CheckGroup::Port)
+          One.Notes.clear();
+        One.Repair = nullptr;
+        One.Unread.clear();
+        if (!Known.count({One.Where, One.Check}))
+          Found.Findings.push_back(std::move(One));
+      }
 }
 
 void Surveyor::dropUnwanted(Survey &Found) {

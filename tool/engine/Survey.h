@@ -27,6 +27,8 @@ struct Survey {
   /// In order of place, each once however many files include it.
   std::vector<Finding> Findings;
   std::vector<UnparsedFile> Unparsed;
+  /// Those of them whose errors all lie in functions, less those functions.
+  std::vector<UnitRecord> PartlyParsed;
   std::vector<Omission> Omissions;
   size_t FileCount = 0;
 };
@@ -56,6 +58,7 @@ private:
   llvm::Error add(MutableArrayRef<Job> Analysed, std::vector<Analysis> Results,
                   ProjectInput &Input, Survey &Found);
   void describeProject(ProjectInput &Input, const Survey &Found);
+  void addUnfixable(Survey &Found);
   void dropUneditable(Survey &Found) const;
   void dropUnwanted(Survey &Found);
 

@@ -33,16 +33,17 @@ StringRef Comparison::wordAt(const Place &New) const {
 }
 
 /// An error's words may change with the types in it, so its line stands for it.
-void Comparison::compareErrors(const Meanings &Before, const Meanings &After) {
+void Comparison::compareErrors(ArrayRef<ParseError> Before,
+                               ArrayRef<ParseError> After) {
   std::set<Place> Lines;
   std::set<StringRef> Placeless;
-  for (const ParseError &Error : Before.Errors)
+  for (const ParseError &Error : Before)
     if (Error.Places.empty())
       Placeless.insert(Error.Message);
     else
       Lines.insert(lineOf(Error.Places.front()));
 
-  for (const ParseError &Error : After.Errors) {
+  for (const ParseError &Error : After) {
     Fault Found{{{}, "the result would not compile (" + Error.Message + ")"}};
     for (const Place &Where : Error.Places)
       Found.Related.push_back(Edited.backward(Where));
@@ -135,7 +136,8 @@ void Comparison::compareValues(const FileMeanings &Old,
 
 std::vector<Fault> Comparison::faultsIn(const Meanings &Before,
                                         const Meanings &After) {
-  compareErrors(Before, After);
+  compareErrors(Before.Errors, After.Errors);
+  compareErrors(Before.HostCalls, After.HostCalls);
   // What follows from an error says no more.
   if (!Faults.empty())
     return std::exchange(Faults, {});

@@ -34,7 +34,7 @@ public:
   Place lineOf(Place Old);
 
 private:
-  void compareErrors(const Meanings &Before, const Meanings &After);
+  void compareErrors(ArrayRef<ParseError> Before, ArrayRef<ParseError> After);
   void compareNames(const Meanings &Before, const Meanings &After,
                     const FileMeanings &Old, const FileMeanings &New);
   void compareValues(const FileMeanings &Old, const FileMeanings &New);

@@ -237,7 +237,7 @@ private:
         Readers.push_back(&One);
     const std::vector<AnalysisPointer> Results = parse(Readers, Edited);
     for (const auto &[One, After] : llvm::zip(Readers, Results))
-      if (!One->Before && After->Error)
+      if (!One->Before && (!After->Meant || !After->Meant->Errors.empty()))
         Doubtful.push_back(One);
     parseAsBefore(Doubtful);
 

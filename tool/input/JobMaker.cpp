@@ -1,4 +1,5 @@
 #include "tool/input/JobMaker.h"
+#include "checks/base/source/Ownership.h"
 #include "checks/base/source/Paths.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -53,6 +54,10 @@ llvm::Expected<IncludeClosure> JobMaker::complete(Job &Work) {
     if (llvm::Error Problem =
             readFlags(*Opts.CompilerFlags, realPath("."), Work.Command))
       return Problem;
+  Work.Kind = Work.Command.kindOf(Work.File, SourceKind::Cuda);
+  if (Work.IsListed ? Work.Command.isNvcc() : Work.Kind == SourceKind::Cuda)
+    if (llvm::Error Problem = readNvccEnvironment(Work.Folder, Work.Command))
+      return Problem;
   llvm::append_range(Work.Command.Folders, RuntimeFolders);
   const std::string &Requested =
       Opts.CudaPath.empty() ? Work.Command.CudaPath : Opts.CudaPath;
@@ -63,8 +68,56 @@ llvm::Expected<IncludeClosure> JobMaker::complete(Job &Work) {
                findToolkit(Key.first, Key.second).moveInto(Work.Cuda))
     return Problem;
   Toolkits.try_emplace(Key, Work.Cuda);
-  Work.Kind = Work.Command.kindOf(Work.File, SourceKind::Cuda);
   return Work.followIncludes(Graph);
+}
+
+TargetTests JobMaker::targetTestsOf(const Job &Work) {
+  TargetTests All;
+  const auto Add = [&](const std::string &File) {
+    All.add(TestsByFile.try_emplace(File, File, Graph.Files).first->second);
+  };
+  if (Work.Kind == SourceKind::Cuda) {
+    Add(Work.File);
+    for (const std::string &Header : Work.ProjectHeaders)
+      if (ownerOf(Header) == Owner::Project)
+        Add(Header);
+  }
+  return All;
+}
+
+std::vector<Job> JobMaker::forEachTarget(const Job &Work) {
+  const TargetTests Tests = targetTestsOf(Work);
+  const std::set<DeviceTarget> Readable =
+      readableTargets(Work.targets(), Work.Cuda);
+  std::vector<Job> Jobs;
+  for (const DeviceTarget One : llvm::reverse(Readable))
+    if (llvm::none_of(Jobs, [&](const Job &Other) {
+          return Tests.tellApart(One, Other.Target).empty();
+        }))
+      Jobs.emplace_back(Work).Target = One;
+  return Jobs;
+}
+
+std::optional<UnreadTarget> JobMaker::findUnreadTarget(const Job &Work) {
+  const TargetTests Tests = targetTestsOf(Work);
+  const std::set<DeviceTarget> Asked = Work.targets(),
+                               Read = readableTargets(Asked, Work.Cuda);
+  const auto FileFor = [&](DeviceTarget One) {
+    StringRef File;
+    for (const DeviceTarget Other : Read)
+      if (File = Tests.tellApart(One, Other); File.empty())
+        break;
+    return File.str();
+  };
+  for (const DeviceTarget One : llvm::reverse(Asked))
+    if (std::string File = FileFor(One); !File.empty())
+      return {{File, One, UnreadTarget::NotReadable}};
+  for (const DeviceTarget One : plainTargets(Work.Cuda))
+    if (std::string File = FileFor(One); !File.empty())
+      return {
+          {File, One,
+           Asked.empty() ? UnreadTarget::NoneAsked : UnreadTarget::NotAsked}};
+  return std::nullopt;
 }
 
 CompilerCommand JobMaker::borrowCommand(const std::string &File) {
@@ -98,10 +151,10 @@ std::vector<Job> JobMaker::jobsFor(const std::string &File) {
   for (const DatabaseEntry &Entry : Entries)
     if (Job Work; Entry.File == File && !llvm::errorToBool(read(Entry, Work)) &&
                   !llvm::errorToBool(complete(Work).takeError()))
-      Jobs.push_back(std::move(Work));
+      llvm::append_range(Jobs, forEachTarget(Work));
   if (Job Work;
       Jobs.empty() && !llvm::errorToBool(guess(File, Work).takeError()))
-    Jobs.push_back(std::move(Work));
+    Jobs = forEachTarget(Work);
   return Jobs;
 }
 

@@ -11,14 +11,28 @@ namespace {
 
 namespace cl = llvm::cl;
 
-constexpr const char *Overview =
+constexpr const char *Help =
     R"(Ports a project to CUDA 12 and 13, and finds bugs that compilers miss.
+Usage: cuda-tidy [options] [files or folders; by default .] [-- compiler flags]
+  cuda-tidy                             check the working folder
+  cuda-tidy --port --build 'make -j'    port it, with that build's flags, and build
 
-  cuda-tidy --port --build 'make -j'      port, with the flags of that build, and run it
-  cuda-tidy --port .                      port, and run nothing
-  cuda-tidy -p build                      check a project with compile_commands.json
-  cuda-tidy --fix main.cu -- -Iinclude    fix the given files, with their flags
+Check    --only port|bugs|CHECK,...  --checks GLOBS  --list-checks  --explain CHECK
+Edit     --port           edit sources and build files, and copy the runtime in
+         --fix, --diff    make the fixes that keep behaviour, or print them
+         --unsafe-fixes   take those too that need a person's judgement
+         --fix-errors     fix what a file's errors cannot affect
+         --vendor DIR     where the runtime's copy goes
+Read     -p DIR           the folder that holds compile_commands.json
+         --build CMD      learn the flags from this command, and run it at the end
+         --root DIR       edit nothing outside it (default: the repository)
+         --exclude GLOB   --cuda-path DIR
+Report   --format text|json|sarif|github  --verbose
+         --export-fixes FILE.yaml  --export-database DIR
+Speed    -j N  --shard I/N  --timeout SECONDS  --no-preambles
+         --no-cache  --cache-dir DIR  --cache-size MiB
 
+--help-list describes each option; --version gives the version.
 Exit code 0: clean, or all fixed. 1: findings remain. 2: it could not do its job.
 )";
 
@@ -185,12 +199,20 @@ llvm::Expected<Options> parseOptions(int Count, const char **Arguments) {
   if (Separator != End)
     Parsed.CompilerFlags.emplace(Separator + 1, End);
 
+  if (std::any_of(Arguments + 1, Separator, [](llvm::StringRef Argument) {
+        return llvm::is_contained({"--help", "-help", "-h"}, Argument);
+      })) {
+    llvm::outs() << Help;
+    Parsed.Requested = Action::None;
+    return Parsed;
+  }
   cl::HideUnrelatedOptions(Category);
   cl::SetVersionPrinter([](llvm::raw_ostream &Out) {
     Out << "cuda-tidy " CUDA_TIDY_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
   });
   if (!cl::ParseCommandLineOptions(int(Separator - Arguments), Arguments,
-                                   Overview, &llvm::errs()))
+                                   llvm::StringRef(Help).split('\n').first,
+                                   &llvm::errs()))
     return llvm::createStringError(
         "see 'cuda-tidy --help'; compiler flags go after '--'");
 
@@ -223,7 +245,12 @@ llvm::Expected<Options> parseOptions(int Count, const char **Arguments) {
   Parsed.BuildCommand = BuildCommand;
   Parsed.BuildPatience = Timeout.getNumOccurrences() ? Timeout.getValue() : 0;
   Parsed.Inputs = Inputs;
-  if (Inputs.empty() && (!BuildCommand.empty() || (Port && Database.empty())))
+  // In a build folder, the project is what its database describes.
+  const bool IsInBuild =
+      !Port && !Parsed.CompilerFlags &&
+      llvm::sys::fs::is_regular_file("compile_commands.json");
+  if (Inputs.empty() &&
+      (!BuildCommand.empty() || (Database.empty() && !IsInBuild)))
     Parsed.Inputs = {Root.empty() || isWithin(realPath("."), realPath(Root))
                          ? std::string(".")
                          : Root};

@@ -7,7 +7,15 @@
 
 namespace clang::tidy::cuda::tool {
 
-enum class Action { Report, Fix, Diff, ExportDatabase, ListChecks, Explain };
+enum class Action {
+  Report,
+  Fix,
+  Diff,
+  ExportDatabase,
+  ListChecks,
+  Explain,
+  None
+};
 
 enum class Format { Text, Json, Sarif, GitHub };
 
@@ -48,7 +56,7 @@ struct Options {
   }
 };
 
-/// Exits after `--help` and `--version`.
+/// Answers `--help` itself, and exits after `--help-list` and `--version`.
 llvm::Expected<Options> parseOptions(int Count, const char **Arguments);
 
 } // namespace clang::tidy::cuda::tool

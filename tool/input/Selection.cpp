@@ -76,7 +76,7 @@ public:
                                              : realPath(Opts.VendorFolder),
                                          Result.Around);
     Result.Commands->RuntimeFolders = Result.Runtime.searchPath();
-    Result.Around.describeTo(*Result.Graph);
+    Result.Graph->know(Result.Around.index());
     if (llvm::Error Problem = addListed())
       return Problem;
     if (llvm::Error Problem = addUnlisted())
@@ -135,9 +135,6 @@ private:
     }
     if (!Opts.Inputs.empty())
       return llvm::Error::success();
-    if (Entries.empty())
-      return llvm::createStringError("name files or a folder, or a build "
-                                     "folder with -p; see 'cuda-tidy --help'");
     Folders.push_back(Opts.Root.empty() ? sourceFolder(Entries, Result.Database)
                                         : realPath(Opts.Root));
     return llvm::Error::success();
@@ -212,15 +209,33 @@ private:
                          : isAskedFor(File) && Result.Around.owns(File);
   }
 
+  /// A quick test, which spares most of a large project the lexer.
+  bool mayUseCuda(const std::string &File) {
+    const ProjectIndex &Index = *Result.Around.index();
+    if (isNamed(File) || roleOf(File) == FileRole::CudaSource ||
+        !llvm::binary_search(Index.Files.Code, File))
+      return true;
+    if (!CudaUsers) {
+      std::vector<StringRef> Users = Index.mayUseCuda();
+      for (const std::string &Path : Index.Files.Code)
+        if (roleOf(Path) == FileRole::CudaSource)
+          Users.push_back(Path);
+      CudaUsers = Index.withIncluders(std::move(Users));
+    }
+    return CudaUsers->count(File);
+  }
+
   /// A host file that never mentions CUDA has nothing to find.
-  void add(Job Work, const IncludeClosure &Closure) {
+  void add(const Job &Work, const IncludeClosure &Closure) {
     if (Work.Kind != SourceKind::Cuda && !Closure.MentionsCuda &&
         !isNamed(Work.File))
       return;
     if (llvm::Error Problem = Result.Files->read(Work.File).takeError())
-      Result.Failures.push_back({Work.File, toString(std::move(Problem))});
-    else
-      Result.Jobs.push_back(std::move(Work));
+      return Result.Failures.push_back(
+          {Work.File, toString(std::move(Problem))});
+    llvm::append_range(Result.Jobs, Result.Commands->forEachTarget(Work));
+    if (const auto Unread = Result.Commands->findUnreadTarget(Work))
+      Result.UnreadTargets.push_back(*Unread);
   }
 
   llvm::Error addListed() {
@@ -241,18 +256,20 @@ private:
         Result.Failures.push_back({Entry.File, toString(std::move(Problem))});
         continue;
       }
+      if (Work.Command.Kind != SourceKind::Cuda && !mayUseCuda(Entry.File))
+        continue;
       llvm::Expected<IncludeClosure> Closure = Result.Commands->complete(Work);
       if (!Closure)
         return Closure.takeError();
       Covered.insert(Closure->Included.begin(), Closure->Included.end());
-      add(std::move(Work), *Closure);
+      add(Work, *Closure);
     }
     return llvm::Error::success();
   }
 
   /// A header is read by itself only if it would otherwise hide a reference.
   bool isCandidate(const std::string &File) {
-    if (Covered.count(File) || !isWanted(File) ||
+    if (Covered.count(File) || !mayUseCuda(File) || !isWanted(File) ||
         llvm::binary_search(Result.Around.buildFiles(), File))
       return false;
     if (isNamed(File) || roleOf(File) == FileRole::CudaSource)
@@ -263,9 +280,11 @@ private:
   }
 
   llvm::Error addUnlisted() {
-    std::set<std::string> Paths(Named.begin(), Named.end());
+    std::vector<std::string> Paths = Named;
     if (!Folders.empty())
-      Paths.insert(Result.Around.files().begin(), Result.Around.files().end());
+      llvm::append_range(Paths, Result.Around.files());
+    if (!Named.empty())
+      sortAndUnique(Paths);
 
     std::vector<std::pair<Job, IncludeClosure>> Candidates;
     std::map<std::string, std::vector<size_t>> Includers;
@@ -310,6 +329,7 @@ private:
   const BuildRecord *const Learned;
   Selection Result;
   std::set<std::string> CompiledHere;
+  std::optional<std::set<StringRef>> CudaUsers;
   std::vector<std::string> Folders, Named;
   std::vector<DatabaseEntry> Entries;
   /// Listed sources that are not the project's to edit.

@@ -25,6 +25,7 @@ struct Selection {
   std::vector<Job> Jobs;
   /// Sources that the database lacks, and whose flags are guessed.
   std::vector<std::string> Unlisted;
+  std::vector<UnreadTarget> UnreadTargets;
   std::vector<Failure> Failures;
   std::vector<Omission> Omissions;
   /// The folders that the run is about.

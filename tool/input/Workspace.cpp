@@ -89,7 +89,8 @@ llvm::Expected<Workspace> Workspace::open(const Options &Opts,
       if (llvm::Error Failure = Opened.list(Folder, Recurse, /*IsOwn=*/true))
         return Failure;
     }
-  sortAndUnique(Opened.Known);
+  sortAndUnique(Opened.Listed.Code);
+  Opened.Index = std::make_shared<ProjectIndex>(std::move(Opened.Listed));
   sortAndUnique(Opened.BuildFiles);
   sortAndUnique(Opened.Scripts);
   sortAndUnique(Opened.RuntimeCopies);
@@ -124,6 +125,7 @@ StringRef Workspace::whyForeign(StringRef Path) const {
 }
 
 llvm::Error Workspace::list(StringRef Folder, bool Recurse, bool IsOwn) {
+  Walked.push_back(Folder.str());
   std::error_code Error;
   for (fs::directory_iterator Entry(Folder, Error, /*follow_symlinks=*/false),
        End;
@@ -154,7 +156,7 @@ llvm::Error Workspace::list(StringRef Folder, bool Recurse, bool IsOwn) {
   if (Error && IsOwn)
     Gaps.push_back({Gap::Unreadable, Folder.str(),
                     "it cannot be read: " + Error.message()});
-  if (Known.size() > MaxFiles)
+  if (Listed.Code.size() > MaxFiles)
     return llvm::createStringError("the project has more than 200,000 sources "
                                    "and headers; narrow it with --root");
   return llvm::Error::success();
@@ -175,25 +177,27 @@ void Workspace::listFile(const std::string &Path, bool IsLink, bool IsOwn) {
     if (!IsMade && IsOwn && IsCode)
       Gaps.push_back({Gap::Foreign, Path, "it is ignored by git"});
     if (IsMade || (!IsLink && path::has_extension(Path)))
-      Others.push_back(Path);
+      Listed.Others.push_back(Path);
   } else if (IsLink) {
     const std::string Target = realPath(Path);
     const bool IsFile = IsCode && fs::is_regular_file(Target);
-    if (IsFile)
-      Known.push_back(Target);
+    if (IsFile) {
+      Listed.Code.push_back(Target);
+      Listed.Links.emplace_back(Path, Target);
+    }
     if ((IsFile || (fs::is_directory(Target) && !isToolFolder(Target))) &&
         !contains(Target))
       Gaps.push_back({Gap::Code, Path,
                       "it links to '" + Target + "', outside the project"});
   } else if (IsCode) {
-    Known.push_back(Path);
+    Listed.Code.push_back(Path);
   } else if (isTemplate(Path)) {
-    Known.push_back(Path);
+    Listed.Code.push_back(Path);
     Templates.push_back(Path);
     if (!Named.contains(Path))
       Gaps.push_back({Gap::Code, Path, "it is a template"});
   } else if (path::has_extension(Path)) {
-    Others.push_back(Path);
+    Listed.Others.push_back(Path);
   }
 }
 

@@ -38,12 +38,12 @@ public:
 
   /// Its sources and headers and their templates, in order, whether they are
   /// excluded or not.
-  ArrayRef<std::string> files() const { return Known; }
+  ArrayRef<std::string> files() const { return Index->Files.Code; }
   /// In order, with those that git ignores: a user's own settings are there.
   ArrayRef<std::string> buildFiles() const { return BuildFiles; }
   ArrayRef<std::string> scripts() const { return Scripts; }
   /// All else that has an extension, whoever's it is.
-  ArrayRef<std::string> otherFiles() const { return Others; }
+  ArrayRef<std::string> otherFiles() const { return Index->Files.Others; }
   /// The project's own folders, at their top.
   ArrayRef<std::string> roots() const { return Roots; }
   /// The folders that are copies of the runtime.
@@ -53,11 +53,13 @@ public:
   ArrayRef<std::string> journals() const { return Journals; }
   /// `--root` or the checkout; empty if there is none, or several.
   StringRef root() const { return Root; }
-  /// Lets an include mean any of its files, whatever the extension.
-  void describeTo(IncludeGraph &Graph) const {
-    Graph.know(Known);
-    Graph.know(Others);
+  const std::shared_ptr<const ProjectIndex> &index() const { return Index; }
+  /// Lets the index start from sketches that still hold.
+  void reuse(ProjectIndex::Sketches Earlier) {
+    Index = std::make_shared<ProjectIndex>(Index->Files, std::move(Earlier));
   }
+  /// All that were listed.
+  ArrayRef<std::string> folders() const { return Walked; }
 
   bool isExcluded(StringRef Path) const;
   bool contains(StringRef Path) const;
@@ -79,8 +81,11 @@ private:
   std::vector<std::string> Roots;
   std::string Root;
   llvm::StringSet<> Named, Ignored, Made, Checkouts;
-  std::vector<std::string> Known, Others, Templates, Journals, BuildFiles,
-      Scripts, RuntimeCopies;
+  /// `Listed` moves into `Index` when it is complete.
+  ProjectFiles Listed;
+  std::shared_ptr<const ProjectIndex> Index;
+  std::vector<std::string> Walked, Templates, Journals, BuildFiles, Scripts,
+      RuntimeCopies;
   std::vector<Gap> Gaps;
   std::vector<llvm::GlobPattern> Excludes;
 };

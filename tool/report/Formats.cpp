@@ -17,8 +17,11 @@ std::string checkoutFolder() {
 }
 
 std::vector<FileChange> FixLister::changesFor(const Finding &One) {
-  if (!One.Repair)
+  constexpr size_t MostRepeatedEdits = 2000;
+  WasWithheld = One.Repair && EditsGiven[One.Repair.get()] > MostRepeatedEdits;
+  if (!One.Repair || WasWithheld)
     return {};
+  EditsGiven[One.Repair.get()] += One.Repair->Edits.size();
   Fix Own = *One.Repair;
   if (!Own.IsUnsafe && Own.Basis < FixBasis::WholeSource) {
     std::vector<Edit> Present = Own.Edits;

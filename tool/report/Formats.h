@@ -25,11 +25,16 @@ std::string checkoutFolder();
 class FixLister {
 public:
   explicit FixLister(const IncludePlacer &Includes) : Includes(Includes) {}
+  /// Call it once for each finding. A large fix that several share goes only to
+  /// the first few, lest the report grow as a square; the others get nothing.
   std::vector<FileChange> changesFor(const Finding &One);
+  /// Whether the last call gave nothing for that reason.
+  bool WasWithheld = false;
 
 private:
   const IncludePlacer &Includes;
   std::vector<Edit> AddedLines;
+  llvm::DenseMap<const Fix *, size_t> EditsGiven;
 };
 
 /// Where a failure is shown: at its error, or else at the top of the file.

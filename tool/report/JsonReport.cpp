@@ -57,7 +57,7 @@ private:
     std::vector<Edit> Edits;
     for (const FileChange &Change : Fixes.changesFor(One))
       llvm::append_range(Edits, Change.Edits);
-    if (Edits.empty())
+    if (Edits.empty() && !Fixes.WasWithheld)
       return Json.attribute("fix", nullptr);
     Json.attributeObject("fix", [&] {
       Json.attribute("safe", !One.Repair->IsUnsafe);

@@ -63,12 +63,24 @@ public:
   SarifBuilder(const Survey &Found, FileStore &Files)
       : Found(Found), Lines(Files) {}
 
-  Object run() {
-    Array Rules, Results, Failures;
+  /// One result at a time, as a tree of them all would be large.
+  void print(llvm::json::OStream &Json) {
+    Json.object([&] {
+      const Object Heading = heading();
+      for (const auto *Entry : llvm::json::sortedElements(Heading))
+        Json.attribute(Entry->first, Entry->second);
+      Json.attributeArray("results", [&] {
+        for (const Finding &One : Found.Findings)
+          Json.value(result(One));
+      });
+    });
+  }
+
+private:
+  Object heading() {
+    Array Rules, Failures;
     for (const CheckEntry &Check : allChecks())
       Rules.push_back(rule(Check));
-    for (const Finding &One : Found.Findings)
-      Results.push_back(result(One));
     for (const UnparsedFile &One : Found.Unparsed)
       Failures.push_back(Object{
           {"level", "error"},
@@ -85,11 +97,9 @@ public:
         {"columnKind", "unicodeCodePoints"},
         {"invocations",
          Array{Object{{"executionSuccessful", Found.Unparsed.empty()},
-                      {"toolExecutionNotifications", std::move(Failures)}}}},
-        {"results", std::move(Results)}};
+                      {"toolExecutionNotifications", std::move(Failures)}}}}};
   }
 
-private:
   Object artifact(StringRef File) const {
     if (!isWithin(File, Root))
       return Object{{"uri", "file://" + uriPath(File)}};
@@ -170,11 +180,14 @@ private:
 } // namespace
 
 void printSarif(const Survey &Found, FileStore &Files, llvm::raw_ostream &Out) {
-  Out << llvm::formatv("{0:2}\n",
-                       llvm::json::Value(Object{
-                           {"$schema", Schema},
-                           {"version", "2.1.0"},
-                           {"runs", Array{SarifBuilder(Found, Files).run()}}}));
+  llvm::json::OStream Json(Out, /*IndentSize=*/2);
+  Json.object([&] {
+    Json.attribute("$schema", Schema);
+    Json.attributeArray("runs",
+                        [&] { SarifBuilder(Found, Files).print(Json); });
+    Json.attribute("version", "2.1.0");
+  });
+  Out << '\n';
 }
 
 } // namespace clang::tidy::cuda::tool

@@ -119,6 +119,28 @@ void printUnlisted(const Selection &Selected, raw_ostream &Out) {
         << " flags are guessed\n";
 }
 
+void printUnreadTargets(ArrayRef<UnreadTarget> Unread, bool IsVerbose,
+                        raw_ostream &Out) {
+  std::map<std::pair<int, DeviceTarget>, std::set<StringRef>> Groups;
+  for (const UnreadTarget &One : Unread)
+    if (IsVerbose || One.Why != UnreadTarget::NotAsked)
+      Groups[{One.Why, One.Target}].insert(One.File);
+  for (const auto &[Key, Files] : Groups) {
+    const auto [Why, Target] = Key;
+    Out << printable(displayPath(*Files.begin())) << ": note: its code for "
+        << Target.name();
+    if (Files.size() > 1)
+      Out << ", like that of " << Files.size() - 1 << " more,";
+    Out << " is not read, as "
+        << (Why == UnreadTarget::NotReadable
+                ? "that target cannot be parsed with this toolkit"
+            : Why == UnreadTarget::NoneAsked
+                ? "no flag names a target; pass -arch or -gencode after '--'"
+                : "no command compiles it")
+        << '\n';
+  }
+}
+
 void printOmissions(llvm::ArrayRef<Omission> Omissions, raw_ostream &Out) {
   for (const Omission &One : Omissions)
     Out << printable(displayPath(One.Path))

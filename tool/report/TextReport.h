@@ -20,6 +20,10 @@ void printUnparsed(llvm::ArrayRef<UnparsedFile> Unparsed, FileStore &Files,
 StringRef missingHeaderOf(const UnparsedFile &Failed);
 
 void printUnlisted(const Selection &Selected, llvm::raw_ostream &Out);
+/// Code that no command compiles is named only if `IsVerbose`.
+void printUnreadTargets(ArrayRef<UnreadTarget> Unread, bool IsVerbose,
+                        llvm::raw_ostream &Out);
+
 void printOmissions(llvm::ArrayRef<Omission> Omissions, llvm::raw_ostream &Out);
 void printWarnings(ArrayRef<FileWarning> Warnings, llvm::raw_ostream &Out);
 /// Each finding's only note says why its fix failed the second look.

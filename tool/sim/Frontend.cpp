@@ -18,7 +18,8 @@ private:
                                                  StringRef File) override {
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(Compiler, File));
-    Consumers.push_back(createRespeller(Compiler.getPreprocessor()));
+    Consumers.push_back(
+        createRespeller(Compiler.getPreprocessor(), {joinChevrons}, {}));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 };

@@ -15,12 +15,7 @@ static SmallVector<StringRef> namesInString(StringRef Literal) {
       Names.push_back(Text);
     return Names;
   }
-  size_t Length = 0;
-  while (!(Text = Text.drop_until(isDigit)).consumeInteger(10, Length)) {
-    Names.push_back(Text.take_front(Length));
-    Text = Text.substr(Length);
-  }
-  return Names;
+  return namesInSymbol(Text);
 }
 
 Project::Project(ProjectInput Described, FileStore &Files, IncludeGraph &Graph)
@@ -112,15 +107,22 @@ bool Project::mentionsReferences() {
 void Project::read() {
   if (std::exchange(IsRead, true))
     return;
-  const auto Listed = Input.ListFiles ? Input.ListFiles() : std::nullopt;
-  HasListing = Listed.has_value();
+  Listing = Input.ListFiles ? Input.ListFiles() : nullptr;
   for (const std::string &Path : Input.FailedFiles)
     Units.push_back({ProjectUnit::Failed, Path});
   for (ProjectUnit &One : Units)
     add(One);
-  for (const std::string &Path : Listed.value_or(std::vector<std::string>()))
-    if (!UnitsByFile.contains(Path))
-      add(Units.emplace_back(ProjectUnit{ProjectUnit::Unread, Path}));
+  for (const std::string &Path : Input.Outsiders)
+    addUnread(Path);
+  // The listing knows only its own files, as they are on disk.
+  for (const StringRef Path : Files.replaced().keys())
+    if (ownerOf(Path) == Owner::Project)
+      index(Path);
+}
+
+void Project::addUnread(StringRef Path) {
+  if (!UnitsByFile.contains(Path))
+    add(Units.emplace_back(ProjectUnit{ProjectUnit::Unread, Path.str()}));
 }
 
 void Project::add(ProjectUnit &Added) {
@@ -128,14 +130,19 @@ void Project::add(ProjectUnit &Added) {
     if (ownerOf(Path) != Owner::Project)
       continue;
     Added.HasComputedInclude |= Graph.outline(Path).HasComputedInclude;
-    const auto [Entry, IsNew] = UnitsByFile.try_emplace(Path);
-    Entry->second.push_back(&Added);
-    if (IsNew)
-      index(Entry->first());
+    // A list that has been handed out must not move.
+    if (!Settled.contains(Path))
+      UnitsByFile[Path].push_back(&Added);
+    if (!Listing || !llvm::binary_search(Listing->Files.Code, Path))
+      index(Path);
   }
 }
 
-void Project::index(StringRef Path) {
+void Project::index(StringRef Lexed) {
+  const auto [Entry, IsNew] = Indexed.insert(Lexed);
+  if (!IsNew)
+    return;
+  const StringRef Path = Entry->getKey();
   const TokenizedFile File(Files.text(Path));
   for (Cursor At = File.begin(); At; ++At) {
     const Directive *Line = At->InDirective;
@@ -154,14 +161,31 @@ void Project::index(StringRef Path) {
 
 std::vector<Cursor> Project::lookUp(const Index &In, StringRef Name) {
   read();
-  std::vector<Cursor> Found;
+  if (Listing && Sought.insert(Name).second)
+    for (const StringRef Path : Listing->maySpell(Name))
+      index(Path);
+  // What the parsed units read comes first.
+  std::vector<std::tuple<bool, StringRef, unsigned>> Places;
   for (const auto &[Path, Offset] : In.lookup(Name))
+    if (const ArrayRef<ProjectUnit *> Readers = unitsOf(Path); !Readers.empty())
+      Places.emplace_back(Readers.front()->Records.empty(), Path, Offset);
+  llvm::sort(Places);
+  std::vector<Cursor> Found;
+  Found.reserve(Places.size());
+  for (const auto &[IsUnparsed, Path, Offset] : Places)
     Found.push_back(Files.tokens(Path).at(Offset));
   return Found;
 }
 
 ArrayRef<ProjectUnit *> Project::unitsOf(StringRef File) {
   read();
+  if (Listing && !Settled.contains(File)) {
+    // A listed file that no earlier unit reaches is a unit of its own.
+    for (const StringRef Path : Listing->withIncluders({File}))
+      if (llvm::binary_search(Listing->Files.Code, Path))
+        addUnread(Path);
+    Settled.insert(File);
+  }
   const auto Found = UnitsByFile.find(File);
   return Found == UnitsByFile.end() ? ArrayRef<ProjectUnit *>()
                                     : ArrayRef(Found->second);

@@ -17,8 +17,10 @@ struct ProjectInput {
   /// Main files that did not parse.
   std::vector<std::string> FailedFiles;
   /// Lists all sources and headers, and tells the include graph of them. Unset,
-  /// or it gives nothing, where the rest of the project is out of sight.
-  std::function<std::optional<std::vector<std::string>>()> ListFiles;
+  /// or it gives null, where the rest of the project is out of sight.
+  std::function<std::shared_ptr<const ProjectIndex>()> ListFiles;
+  /// Code that the list lacks, and that may use what the project declares.
+  std::vector<std::string> Outsiders;
   std::function<bool(StringRef)> IsEditable = [](StringRef) { return true; };
   /// Where checks print their plans, if anywhere.
   llvm::raw_ostream *Debug = nullptr;
@@ -76,7 +78,7 @@ public:
   bool mentionsReferences();
 
   /// No file that is not known here belongs to the project.
-  bool seesAllFiles() { return read(), HasListing; }
+  bool seesAllFiles() { return read(), Listing != nullptr; }
   /// Empty for a file that is not the project's.
   ArrayRef<ProjectUnit *> unitsOf(StringRef File);
   /// The first of them in this state.
@@ -116,6 +118,7 @@ private:
   std::set<std::string> reach(const ProjectUnit &From,
                               IncludeGraph::EdgeVisitor Visit = nullptr);
   void add(ProjectUnit &Added);
+  void addUnread(StringRef Path);
   void index(StringRef Path);
   std::vector<Cursor> lookUp(const Index &In, StringRef Name);
 
@@ -123,8 +126,14 @@ private:
   std::optional<Build> BuildFiles;
   std::deque<ProjectUnit> Units;
   llvm::StringMap<ProjectUnit *> ParsedUnits;
-  bool IsRead = false, HasListing = false;
+  bool IsRead = false;
+  std::shared_ptr<const ProjectIndex> Listing;
+  /// The units that reach each file, so far as they have been found.
   llvm::StringMap<std::vector<ProjectUnit *>> UnitsByFile;
+  /// The files for which that is all, and those that have been lexed.
+  llvm::StringSet<> Settled, Indexed;
+  /// The names whose files have been lexed.
+  llvm::StringSet<> Sought;
   Index Names, Strings, Prefixes, Suffixes;
 };
 

@@ -4,6 +4,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/StringSaver.h"
 
 namespace clang::tidy::cuda {
@@ -27,7 +28,9 @@ constexpr StringRef IgnoredWithValue[] = {"-o",
                                           "-Xarchive",
                                           "-Xassembler",
                                           "-Xcuda-ptxas",
-                                          "-Xclang",
+                                          "-include-pch",
+                                          "-ccbin",
+                                          "--compiler-bindir",
                                           "-mllvm",
                                           "--ptxas-options",
                                           "--linker-options",
@@ -63,6 +66,8 @@ constexpr StringRef KeptPrefixes[] = {"-fms-",
 
 constexpr std::pair<StringRef, StringRef> Translations[] = {
     {"dc", "-fgpu-rdc"},
+    {"ewp", "-D__CUDACC_EWP__"},
+    {"extensible-whole-program", "-D__CUDACC_EWP__"},
     {"device-c", "-fgpu-rdc"},
     {"fopenmp", "-D_OPENMP=201511"},
     {"G", "-D__CUDACC_DEBUG__"},
@@ -70,6 +75,11 @@ constexpr std::pair<StringRef, StringRef> Translations[] = {
     {"expt-relaxed-constexpr", "-D__CUDACC_RELAXED_CONSTEXPR__"},
     {"expt-extended-lambda", "-D__CUDACC_EXTENDED_LAMBDA__"},
     {"extended-lambda", "-D__CUDACC_EXTENDED_LAMBDA__"}};
+
+constexpr std::pair<StringRef, SourceKind> Languages[] = {
+    {"cu", SourceKind::Cuda}, {"cuda", SourceKind::Cuda},
+    {"c++", SourceKind::Cxx}, {"c++-header", SourceKind::Cxx},
+    {"c", SourceKind::C},     {"c-header", SourceKind::C}};
 
 /// The phases at which nvcc stops. A command with none links.
 constexpr std::pair<StringRef, Product> Phases[] = {
@@ -156,6 +166,8 @@ public:
         if (llvm::Error Failure = readResponseFile(
                 realPath(At.take().drop_front(), Folder), Spoken))
           return Failure;
+      } else if (At.peek() == "-Xclang") {
+        readFrontendFlags(At);
       } else if (At.option({"Xcompiler", "compiler-options"}, Value)) {
         if (llvm::Error Failure = read(hostFlags(Value), Dialect::Host))
           return Failure;
@@ -177,6 +189,18 @@ private:
         else
           Flags.push_back(Quoted);
     return Flags;
+  }
+
+  /// CMake forces a precompiled header's text in this way.
+  void readFrontendFlags(ArgumentQueue &At) {
+    std::vector<std::string> Flags;
+    while (!At.atEnd() && At.peek() == "-Xclang") {
+      At.take();
+      Flags.push_back(At.take().str());
+    }
+    for (ArgumentQueue Inner(Flags); !Inner.atEnd();)
+      if (!readPreprocessorFlag(Inner, Dialect::Host))
+        Inner.take();
   }
 
   llvm::Error readResponseFile(const std::string &Path, Dialect Spoken) {
@@ -219,7 +243,8 @@ private:
     else if (At.option({"iquote"}, Value, "-iquote"))
       AddFolders("-iquote");
     else if (At.option({"idirafter"}, Value, "-idirafter"))
-      AddFolders("-idirafter");
+      AddFolders(Value.ends_with(GuessedMark) ? StringRef(GuessedFlag)
+                                              : StringRef("-idirafter"));
     else if (At.option({"D", "define-macro"}, Value, "-D"))
       AddMacros("-D");
     else if (At.option({"U", "undefine-macro"}, Value, "-U"))
@@ -237,21 +262,38 @@ private:
     return true;
   }
 
+  /// Notes their numbers, too.
+  std::set<DeviceTarget> readTargets(StringRef List) {
+    std::set<DeviceTarget> Named;
+    for (unsigned Number = 0; !(List = List.split('_').second).empty();)
+      if (!List.consumeInteger(10, Number)) {
+        Into.Architectures.insert(Number);
+        const bool HasSuffix = List.starts_with("a") || List.starts_with("f");
+        Named.insert({Number, HasSuffix ? List.front() : '\0'});
+      }
+    return Named;
+  }
+
   bool readTargetFlag(ArgumentQueue &At) {
     StringRef Value;
     if (At.option({"std"}, Value)) {
       Into.Standard = Value.str();
-    } else if (At.option({"x"}, Value, "-xc")) {
-      Into.Kind = Value.contains('u')   ? SourceKind::Cuda
-                  : Value.contains('+') ? SourceKind::Cxx
-                                        : SourceKind::C;
-    } else if (At.option({"arch", "gpu-architecture", "code", "gpu-code",
-                          "gencode", "generate-code", "cuda-gpu-arch",
+    } else if (At.option({"x"}, Value, "-x")) {
+      // Intel's compilers name a processor so, as in `-xcore-avx2`.
+      for (const auto &[Name, Kind] : Languages)
+        if (Value == Name)
+          Into.Kind = Kind;
+    } else if (At.option({"code", "gpu-code"}, Value)) {
+      readTargets(Value);
+    } else if (At.option({"gencode", "generate-code"}, Value)) {
+      readTargets(Value);
+      Into.Targets.merge(
+          readTargets(Value.split("arch=").second.split(',').first));
+    } else if (At.option({"arch", "gpu-architecture", "cuda-gpu-arch",
                           "offload-arch"},
                          Value)) {
-      for (unsigned Number = 0; !(Value = Value.split('_').second).empty();)
-        if (!Value.consumeInteger(10, Number))
-          Into.Architectures.insert(Number);
+      Into.Targets.merge(readTargets(Value));
+      Into.HasAllTargets |= Value.starts_with("all");
     } else if (At.option({"rdc", "relocatable-device-code"}, Value)) {
       if (Value == "true")
         Into.Flags.emplace_back("-fgpu-rdc");
@@ -295,9 +337,10 @@ private:
 };
 
 bool isLauncher(StringRef Argument) {
-  return llvm::is_contained(
-             {"ccache", "sccache", "distcc", "icecc", "buildcache", "env"},
-             llvm::sys::path::stem(Argument)) ||
+  return llvm::is_contained({"ccache", "sccache", "distcc", "icecc",
+                             "buildcache", "env", "time", "nice", "cmake", "-E",
+                             "kokkos_launch_compiler"},
+                            llvm::sys::path::stem(Argument)) ||
          (Argument.contains('=') && !Argument.starts_with("-") &&
           !Argument.starts_with("/"));
 }
@@ -339,9 +382,34 @@ llvm::Error readCommand(ArrayRef<std::string> Arguments, StringRef Folder,
     return llvm::createStringError("its command names no compiler");
   Into.Compiler = Arguments.front();
   Into.Output = Product::Linked;
+  // Kokkos's wrapper takes a host compiler's flags too, and has nvcc read every
+  // source as CUDA.
+  const bool IsWrapper =
+      llvm::sys::path::filename(Into.Compiler) == "nvcc_wrapper";
+  if (IsWrapper && !llvm::is_contained(Arguments, "--host-only"))
+    Into.Kind = SourceKind::Cuda;
   return FlagReader(Folder, Into)
-      .read(Arguments.drop_front(),
-            Into.isNvcc() ? Dialect::Nvcc : Dialect::Host);
+      .read(Arguments.drop_front(), IsWrapper       ? Dialect::Either
+                                    : Into.isNvcc() ? Dialect::Nvcc
+                                                    : Dialect::Host);
+}
+
+llvm::Error readNvccEnvironment(StringRef Folder, CompilerCommand &Into) {
+  const auto Read = [&](StringRef Variable) {
+    return FlagReader(Folder, Into)
+        .read(splitWords(llvm::sys::Process::GetEnv(Variable).value_or("")),
+              Dialect::Nvcc);
+  };
+  const CompilerCommand Own = Into;
+  Into.Flags.clear();
+  Into.Folders.clear();
+  if (llvm::Error Failure = Read("NVCC_PREPEND_FLAGS"))
+    return Failure;
+  llvm::append_range(Into.Flags, Own.Flags);
+  llvm::append_range(Into.Folders, Own.Folders);
+  if (!Own.Standard.empty())
+    Into.Standard = Own.Standard;
+  return Read("NVCC_APPEND_FLAGS");
 }
 
 llvm::Error readFlags(ArrayRef<std::string> Flags, StringRef Folder,

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "checks/base/cuda/Targets.h"
 #include "checks/base/source/IncludeGraph.h"
 
 namespace clang::tidy::cuda {
@@ -30,6 +31,10 @@ struct CompilerCommand {
   std::string Standard;
   /// The numbers of the `sm_` and `compute_` targets.
   std::set<unsigned> Architectures;
+  /// What the source is compiled for. A `-code` says only how it is assembled.
+  std::set<DeviceTarget> Targets;
+  /// It asks for all that the toolkit has.
+  bool HasAllTargets = false;
   /// nvcc's options about linkage that are `false`, with one dash.
   std::set<std::string> TurnedOff;
   std::string CudaPath;
@@ -47,5 +52,8 @@ llvm::Error readCommand(llvm::ArrayRef<std::string> Arguments,
 /// Flags alone, in either compiler's spelling.
 llvm::Error readFlags(llvm::ArrayRef<std::string> Flags, llvm::StringRef Folder,
                       CompilerCommand &Into);
+
+/// Adds what nvcc takes from `NVCC_PREPEND_FLAGS` and `NVCC_APPEND_FLAGS`.
+llvm::Error readNvccEnvironment(llvm::StringRef Folder, CompilerCommand &Into);
 
 } // namespace clang::tidy::cuda

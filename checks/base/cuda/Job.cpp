@@ -1,7 +1,9 @@
 #include "checks/base/cuda/Job.h"
 #include "checks/base/source/Ownership.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace clang::tidy::cuda {
 
@@ -35,20 +37,38 @@ unsigned neededStandardYear(const Job &Work) {
   return Work.UsesThrustOrCub && Work.Cuda.Version >= 13000 ? 2017 : 2011;
 }
 
-/// The newest target that was asked for, of those that both the toolkit and
-/// clang can parse for.
-static unsigned parsedArchitecture(const Job &Work) {
-  unsigned Chosen = 0;
-  for (const unsigned Number : Work.Command.Architectures)
-    if (Number >= Work.Cuda.oldestArchitecture() &&
-        llvm::is_contained({35U, 37U, 50U, 52U, 53U, 60U, 61U, 62U, 70U, 72U,
-                            75U, 80U, 86U, 87U, 89U},
-                           Number))
-      Chosen = Number;
-    else if (Number >= 90)
-      // Clang rejects inline assembly in CUDA 12.0's headers for sm_90.
-      Chosen = Work.Cuda.Version >= 12040 ? 90 : 80;
-  return Chosen ? Chosen : 80;
+std::set<DeviceTarget> Job::targets() const {
+  std::set<DeviceTarget> All = Command.Targets;
+  if (Command.HasAllTargets)
+    for (const DeviceTarget One : plainTargets(Cuda))
+      All.insert(One);
+  return All;
+}
+
+static std::vector<std::string> deviceArguments(const Job &Work) {
+  const std::set<DeviceTarget> Readable =
+      readableTargets(Work.targets(), Work.Cuda);
+  std::vector<std::string> Arguments =
+      (Work.Target.Number ? Work.Target : *Readable.rbegin()).arguments();
+  llvm::SetVector<unsigned> Numbers;
+  for (const DeviceTarget One : Readable)
+    Numbers.insert(One.Number * 10);
+  Arguments.push_back(
+      llvm::formatv("-D__CUDA_ARCH_LIST__={0:$[,]}",
+                    llvm::make_range(Numbers.begin(), Numbers.end())));
+  if (llvm::is_contained(Work.Command.Flags, "-fgpu-rdc"))
+    Arguments.emplace_back("-D__CUDACC_RDC__");
+  return Arguments;
+}
+
+/// The build's toolkit may be another one, and its headers must not mix. On
+/// Debian, other libraries have folders beside them.
+static bool holdsToolkitHeaders(StringRef Folder) {
+  return ownerOfFolder(Folder) == Owner::Toolkit ||
+         (ownerOfFolder(llvm::sys::path::parent_path(Folder)) ==
+              Owner::Toolkit &&
+          llvm::is_contained({"cccl", "cub", "cuda", "thrust"},
+                             llvm::sys::path::filename(Folder)));
 }
 
 std::vector<std::string> clangArguments(const Job &Work) {
@@ -57,12 +77,13 @@ std::vector<std::string> clangArguments(const Job &Work) {
   const auto Add = [&](std::initializer_list<std::string> More) {
     Arguments.insert(Arguments.end(), More);
   };
-  if (Work.Kind == SourceKind::Cuda)
-    Add({"cuda", "--cuda-path=" + Work.Cuda.Root,
-         "--cuda-gpu-arch=sm_" + std::to_string(parsedArchitecture(Work)),
-         "-Wno-unknown-cuda-version"});
-  else
+  if (Work.Kind == SourceKind::Cuda) {
+    Add({"cuda", "--cuda-path=" + Work.Cuda.Root});
+    llvm::append_range(Arguments, deviceArguments(Work));
+    Add({"-Wno-unknown-cuda-version"});
+  } else {
     Add({Work.Kind == SourceKind::C ? "c" : "c++"});
+  }
 
   const unsigned Year = standardYear(Command.Standard);
   if (Work.Kind != SourceKind::C)
@@ -72,10 +93,10 @@ std::vector<std::string> clangArguments(const Job &Work) {
   else if (!Command.Standard.empty() && !Year)
     Add({"-std=" + Command.Standard});
 
-  // The build's toolkit may be another one, and its headers must not mix.
   for (const auto &[Flag, Folder] : Command.Folders)
-    if (ownerOfFolder(Folder) != Owner::Toolkit &&
-        ownerOfFolder(llvm::sys::path::parent_path(Folder)) != Owner::Toolkit)
+    if (Flag == GuessedFlag)
+      Add({"-idirafter", Folder + GuessedMark.str()});
+    else if (!holdsToolkitHeaders(Folder))
       Add({Flag, Folder});
   // Searched that early, /usr/include would break the C++ library's headers.
   if (Work.Cuda.Headers != "/usr/include")
@@ -86,7 +107,10 @@ std::vector<std::string> clangArguments(const Job &Work) {
     Add({"-isystem", runtimeHeaders()});
 
   for (const std::string &Flag : Command.Flags)
-    if (Flag != "-fgpu-rdc" || Work.Kind == SourceKind::Cuda)
+    // A command that we have written may be read again.
+    if (Flag == "-fgpu-rdc"
+            ? Work.Kind == SourceKind::Cuda
+            : !StringRef(Flag).starts_with("-D__CUDA_ARCH_LIST__"))
       Add({Flag});
   Add({"-c", Work.File});
   return Arguments;

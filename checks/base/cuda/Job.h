@@ -24,11 +24,15 @@ struct Job {
   std::map<std::string, std::string> Respellings = {};
   /// The command is the build's own, and no guess.
   bool IsListed = false;
+  /// Which of the command's targets it is for; by default, the newest.
+  DeviceTarget Target = {};
 
   bool mayRead(const std::string &Path) const {
     return Path == File || ProjectHeaders.count(Path) ||
            (HasHiddenIncludes && !isSource(Path));
   }
+  /// All that the command asks for, whether or not they can be read.
+  std::set<DeviceTarget> targets() const;
   /// Fills in what the text tells, once the rest is set.
   IncludeClosure followIncludes(IncludeGraph &Graph);
 };

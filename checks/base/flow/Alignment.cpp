@@ -1,4 +1,5 @@
 #include "checks/base/flow/Alignment.h"
+#include "checks/base/frontend/DeferredInstances.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/bit.h"
 
@@ -209,8 +210,8 @@ private:
     if (!Callee || !Open.insert(&Call).second)
       return 0;
     const llvm::scope_exit Close([&] { Open.erase(&Call); });
-    const FunctionDecl *Definition = nullptr;
-    if (!Callee->getBody(Definition)) {
+    const FunctionDecl *Definition = definitionOf(*Callee);
+    if (!Definition) {
       const StringRef Name = nameOf(*Callee);
       if (!Name.contains_insensitive("align") &&
           !Name.contains_insensitive("round"))

@@ -296,7 +296,7 @@ std::optional<Allocation> findAllocation(const Bind &Use, Program &Code) {
   const FunctionBody &Body = *Use.Body;
   const Expr &Pointer = Body.resolved(Use.pointer());
   std::vector<Allocator> All;
-  for (const Occurrence<CallExpr> &Call : Code.callsMatching(allocates))
+  for (const Occurrence<CallExpr> &Call : Code.callsOfKind(allocates))
     All.emplace_back(Call, Code.Context);
 
   const Allocator *Last = nullptr;

@@ -237,6 +237,12 @@ bool isInNamespace(const Decl &D, StringRef Name) {
   return Namespace && nameOf(*Namespace) == Name;
 }
 
+bool runsOnDeviceAlone(const FunctionDecl &Function) {
+  return Function.hasAttr<CUDAGlobalAttr>() ||
+         (Function.hasAttr<CUDADeviceAttr>() &&
+          !Function.hasAttr<CUDAHostAttr>());
+}
+
 bool isInRuntime(const Decl &D) {
   for (const DeclContext *Scope = D.getDeclContext(); Scope;
        Scope = Scope->getParent())

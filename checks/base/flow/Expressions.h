@@ -64,6 +64,8 @@ std::pair<const NamedDecl *, SourceLocation> namedType(TypeLoc Type);
 StringRef nameOf(const NamedDecl &D);
 /// Whether `Name` is the innermost namespace around `D`, inline ones aside.
 bool isInNamespace(const Decl &D, StringRef Name);
+/// A kernel, or a `__device__` function that is not `__host__` too.
+bool runsOnDeviceAlone(const FunctionDecl &Function);
 /// Whether one of cufetch's headers declares `D`.
 bool isInRuntime(const Decl &D);
 /// Whether the toolkit, the compiler, the prelude or cufetch declares this

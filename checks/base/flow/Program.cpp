@@ -64,6 +64,9 @@ void Program::index() {
       if (const auto *Call = dyn_cast<CallExpr>(&S))
         Calls.push_back({Call, Function, possibleCallees(*Call, Context)});
     });
+  for (const auto &[Index, One] : llvm::enumerate(Calls))
+    for (const FunctionDecl *Callee : One.Callees)
+      CallsByCallee[asWritten(*Callee)].push_back(Index);
 }
 
 ArrayRef<const FunctionDecl *> Program::functions() {
@@ -85,18 +88,22 @@ Program::callsMatching(llvm::function_ref<bool(const FunctionDecl &)> Matches) {
   return Found;
 }
 
+ArrayRef<Occurrence<CallExpr>>
+Program::callsOfKind(bool Matches(const FunctionDecl &)) {
+  const auto [Entry, IsNew] = CallsByKind.try_emplace(Matches);
+  if (IsNew)
+    Entry->second = callsMatching(Matches);
+  return Entry->second;
+}
+
 std::vector<Occurrence<CallExpr>>
 Program::callsTo(const FunctionDecl &Function) {
-  const FunctionDecl *Wanted = asWritten(Function);
-  std::vector<Occurrence<CallExpr>> Found =
-      callsMatching([&](const FunctionDecl &Callee) {
-        return Callee.getDeclName() == Wanted->getDeclName() &&
-               asWritten(Callee) == Wanted;
-      });
+  index();
+  std::vector<Occurrence<CallExpr>> Found;
   llvm::DenseSet<SourceLocation> Seen;
-  llvm::erase_if(Found, [&](const Occurrence<CallExpr> &Call) {
-    return !Seen.insert(Call.At->getRParenLoc()).second;
-  });
+  for (const unsigned Index : CallsByCallee.lookup(asWritten(Function)))
+    if (Seen.insert(Calls[Index].Call->getRParenLoc()).second)
+      Found.push_back({Calls[Index].Call, &bodyOf(*Calls[Index].Caller)});
   return Found;
 }
 

@@ -41,6 +41,9 @@ public:
   /// Each call that may reach a function that `Matches`.
   std::vector<Occurrence<CallExpr>>
   callsMatching(llvm::function_ref<bool(const FunctionDecl &)> Matches);
+  /// The same, remembered for a test that never changes.
+  ArrayRef<Occurrence<CallExpr>>
+  callsOfKind(bool Matches(const FunctionDecl &));
   /// Each call of `Function` or an instantiation, once for each place.
   std::vector<Occurrence<CallExpr>> callsTo(const FunctionDecl &Function);
   /// Whether something other than a call names it, in any scope.
@@ -82,6 +85,10 @@ private:
   std::vector<Decl *> Declarations;
   std::vector<const FunctionDecl *> Functions;
   std::vector<IndexedCall> Calls;
+  /// Indices into `Calls`, by each callee as it is written.
+  llvm::DenseMap<const FunctionDecl *, SmallVector<unsigned, 2>> CallsByCallee;
+  std::map<bool (*)(const FunctionDecl &), std::vector<Occurrence<CallExpr>>>
+      CallsByKind;
   llvm::DenseSet<const FunctionDecl *> AddressTaken;
   std::map<const FunctionDecl *, FunctionBody> Bodies;
 };

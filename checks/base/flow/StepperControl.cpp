@@ -1,4 +1,5 @@
 #include "checks/base/flow/Stepper.h"
+#include "checks/base/frontend/DeferredInstances.h"
 #include "checks/base/source/Ownership.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -32,8 +33,8 @@ SourceLocation Stepper::inUserCode(SourceLocation Loc) const {
 std::optional<Sum> Stepper::enter(const FunctionDecl &Callee,
                                   SourceLocation Call, const Sum &This,
                                   ArrayRef<Sum> Arguments) {
-  const FunctionDecl *Definition = nullptr;
-  const Stmt *Body = Callee.getBody(Definition);
+  const FunctionDecl *Definition = definitionOf(Callee);
+  const Stmt *Body = Definition ? Definition->getBody() : nullptr;
   if (!Body || Frames.size() >= DeepestCall || isCudaFunction(Callee) ||
       llvm::any_of(Frames,
                    [&](const Frame &F) { return F.Function == Definition; }))

@@ -25,6 +25,15 @@ std::unique_ptr<ASTConsumer> createLibraryNameWithdrawer();
 /// just before the definition is parsed.
 std::unique_ptr<ASTConsumer> createMemberTargetCopier(Preprocessor &PP);
 
+/// Lets a `__shared__` object have a constructor.
+std::unique_ptr<ASTConsumer> allowSharedObjects(LangOptions &Language);
+
+/// Gives nvcc's traits of lambdas their values.
+std::unique_ptr<ASTConsumer> createLambdaTraitFiller();
+
+/// Supplies the `template` that a call of a member template lacks.
+std::unique_ptr<ASTConsumer> createTemplateKeywordSupplier();
+
 /// Gives classes back what they lost: `cudaDeviceProp` its fields, and those of
 /// CUB and Thrust their typedefs, functions and overloads.
 std::unique_ptr<ASTConsumer> createMemberRestorer();

@@ -33,6 +33,7 @@ constexpr llvm::StringLiteral ToleratedGroups[] = {
 /// nvcc accepts these too. Clang has no flag for them, but keeps the code.
 constexpr diag::kind ToleratedErrors[] = {
     diag::err_asm_invalid_escape,
+    diag::err_asm_invalid_input_constraint,
     diag::err_cuda_nonstatic_constdev,
     diag::err_missing_dependent_template_keyword,
     diag::err_pragma_loop_precedes_nonloop,
@@ -121,6 +122,9 @@ void adoptNvccDialect(CompilerInstance &Compiler) {
       Compiler.getDiagnostics().setSeverity(Error, diag::Severity::Ignored, {});
   // Allows launches from device code, and any `extern __shared__` variable.
   Compiler.getLangOpts().GPURelocatableDeviceCode = true;
+  // Device code may name a host function, which nvcc minds only where it
+  // compiles the call. Outside HIP, that is all this option does.
+  Compiler.getLangOpts().HIPStdPar = true;
   raiseStandard(Compiler);
   Preprocessor &PP = Compiler.getPreprocessor();
   PP.addPPCallbacks(std::make_unique<ShowNvccMacroToProject>(PP));

@@ -100,7 +100,8 @@ void completeNotes(ParseNotes &Notes, const Preprocessor &PP) {
   for (size_t I = 0; I + 1 < Bounds.size(); I += 2)
     Notes.Skipped.emplace_back(outOfPreamble(Bounds[I].getLocation(), SM),
                                outOfPreamble(Bounds[I + 1].getLocation(), SM));
-  Notes.HasErrors = PP.getDiagnostics().hasUnrecoverableErrorOccurred() ||
+  Notes.HasErrors = (PP.getDiagnostics().hasUnrecoverableErrorOccurred() &&
+                     !Notes.AreErrorsSkipped) ||
                     !load(ErrorsMacro, PP).empty();
 }
 

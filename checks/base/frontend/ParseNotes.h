@@ -14,6 +14,8 @@ struct ParseNotes {
   /// The inactive branches of all files.
   std::vector<SourceRange> Skipped;
   bool HasErrors = false;
+  /// The code that has the errors is out of the AST, and among `Skipped`.
+  bool AreErrorsSkipped = false;
 };
 
 /// Call it before the parse, which then fills the result.

@@ -39,7 +39,10 @@ public:
     auto *Name = llvm::find_if(Awaited, [&](StringRef Suffix) {
       return Header->getName().ends_with(Suffix);
     });
-    if (Name == Awaited.end())
+    // A project may have a `cuda.h` of its own, or a copy of CUB.
+    if (Name == Awaited.end() ||
+        (Name->count('/') == 1 && ownerOf(PP.getFileManager().getCanonicalName(
+                                      *Header)) == Owner::Project))
       return;
     const StringRef Suffix = *Name;
     Awaited.erase(Name);
@@ -81,12 +84,20 @@ class PreludeAction : public PluginASTAction {
     Consumers.push_back(createFallbackLookup());
     Consumers.push_back(createLibraryNameWithdrawer());
     Consumers.push_back(createMemberRestorer());
+    std::vector<FindRespellings *> Everywhere{blankCompilerErrors}, InUserFiles;
     if (Compiler.getLangOpts().CUDA) {
       surroundCudaWrapper(PP);
       Consumers.push_back(createMemberTargetCopier(PP));
-      Consumers.push_back(createRespeller(
-          PP, hasCcclFolder(PP) ? blankArchitectures : nullptr));
+      Consumers.push_back(allowSharedObjects(Compiler.getLangOpts()));
+      Consumers.push_back(createLambdaTraitFiller());
+      Consumers.push_back(createTemplateKeywordSupplier());
+      Everywhere.push_back(joinChevrons);
+      if (hasCcclFolder(PP))
+        InUserFiles.push_back(blankArchitectures);
     }
+    // Other languages are only analysed by us if they use the toolkit.
+    if (Compiler.getLangOpts().CUDA || !toolkitIncludeFolder(PP).empty())
+      Consumers.push_back(createRespeller(PP, Everywhere, InUserFiles));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 

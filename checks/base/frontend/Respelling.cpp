@@ -5,8 +5,9 @@ namespace {
 
 class Respeller : public ASTConsumer {
 public:
-  Respeller(SourceManager &SM, FindRespellings *InUserFiles)
-      : SM(SM), InUserFiles(InUserFiles) {}
+  Respeller(SourceManager &SM, ArrayRef<FindRespellings *> Everywhere,
+            ArrayRef<FindRespellings *> InUserFiles)
+      : SM(SM), Everywhere(Everywhere), InUserFiles(InUserFiles) {}
 
   /// Must run before the file's lexer exists.
   void respell(OptionalFileEntryRef File, bool IsSystem) {
@@ -17,9 +18,12 @@ public:
     if (!Source)
       return;
     const StringRef Text = Source->getBuffer();
-    std::vector<Respelling> Changes = joinChevrons(Text);
-    if (InUserFiles && !IsSystem)
-      llvm::append_range(Changes, InUserFiles(Text));
+    std::vector<Respelling> Changes;
+    for (FindRespellings *Find : Everywhere)
+      llvm::append_range(Changes, Find(Text));
+    if (!IsSystem)
+      for (FindRespellings *Find : InUserFiles)
+        llvm::append_range(Changes, Find(Text));
     if (Changes.empty())
       return;
     auto Copy = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
@@ -40,7 +44,7 @@ public:
 
 private:
   SourceManager &SM;
-  FindRespellings *const InUserFiles;
+  const std::vector<FindRespellings *> Everywhere, InUserFiles;
   llvm::DenseSet<const FileEntry *> Seen;
   std::vector<std::pair<char *, std::string>> Originals;
 };
@@ -66,10 +70,11 @@ private:
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> createRespeller(Preprocessor &PP,
-                                             FindRespellings *InUserFiles) {
+std::unique_ptr<ASTConsumer>
+createRespeller(Preprocessor &PP, ArrayRef<FindRespellings *> Everywhere,
+                ArrayRef<FindRespellings *> InUserFiles) {
   SourceManager &SM = PP.getSourceManager();
-  auto Changer = std::make_unique<Respeller>(SM, InUserFiles);
+  auto Changer = std::make_unique<Respeller>(SM, Everywhere, InUserFiles);
   Changer->respell(SM.getFileEntryRefForID(SM.getMainFileID()), false);
   PP.addPPCallbacks(std::make_unique<RespellIncludedFiles>(*Changer, SM));
   return Changer;

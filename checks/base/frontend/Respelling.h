@@ -20,11 +20,15 @@ std::vector<Respelling> joinChevrons(StringRef Text);
 /// Blanks the template argument that CUB 3's collectives no longer take.
 std::vector<Respelling> blankArchitectures(StringRef Text);
 
+/// Blanks each `#error` that depends on which compiler reads it. The build's
+/// compiler is not clang.
+std::vector<Respelling> blankCompilerErrors(StringRef Text);
+
 using FindRespellings = std::vector<Respelling>(StringRef Text);
 
-/// Joins the chevrons in all files, and applies `InUserFiles` too, if it is
-/// given, outside system headers.
+/// `InUserFiles` are not applied to system headers.
 std::unique_ptr<ASTConsumer>
-createRespeller(Preprocessor &PP, FindRespellings *InUserFiles = nullptr);
+createRespeller(Preprocessor &PP, ArrayRef<FindRespellings *> Everywhere,
+                ArrayRef<FindRespellings *> InUserFiles);
 
 } // namespace clang::tidy::cuda

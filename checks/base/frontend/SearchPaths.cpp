@@ -55,6 +55,12 @@ void extendSearchPaths(Preprocessor &PP) {
                      DirectoryLookup(*Folder, SrcMgr::C_System, false));
   };
 
+  // No flag puts a folder last without making its headers the system's.
+  for (DirectoryLookup &Folder : Folders)
+    if (StringRef Name = Folder.getName(); Name.consume_back(GuessedMark))
+      if (const auto Own = PP.getFileManager().getOptionalDirectoryRef(Name))
+        Folder = DirectoryLookup(*Own, SrcMgr::C_User, false);
+
   // The user's `-isystem` outranks the toolkit; a Thrust in /usr does not.
   size_t Builtin = System;
   while (Builtin < Folders.size() &&

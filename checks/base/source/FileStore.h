@@ -42,11 +42,15 @@ public:
   /// it.
   void adopt(StringRef Path, llvm::MemoryBufferRef Text) {
     Buffers.try_emplace(Path, llvm::MemoryBuffer::getMemBuffer(Text));
+    NotFromDisk.insert(Path);
   }
   /// The same, with a copy of the text.
   void replace(StringRef Path, StringRef Text) {
     Buffers.try_emplace(Path, llvm::MemoryBuffer::getMemBufferCopy(Text));
+    NotFromDisk.insert(Path);
   }
+  /// The files that have been given a text in one of those ways.
+  const llvm::StringSet<> &replaced() const { return NotFromDisk; }
   /// The real path of a regular file; empty if there is none at `Path`.
   std::string findFile(const Twine &Path);
 
@@ -55,7 +59,7 @@ private:
   llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
   llvm::StringMap<TokenizedFile> Tokens;
   llvm::StringMap<std::string> RealPaths;
-  llvm::StringSet<> Decoded;
+  llvm::StringSet<> Decoded, NotFromDisk;
 };
 
 } // namespace clang::tidy::cuda

@@ -7,14 +7,6 @@ namespace clang::tidy::cuda {
 
 namespace path = llvm::sys::path;
 
-static bool isCudaWord(StringRef Word) {
-  for (const StringRef Library :
-       {"cuda", "cufft", "CUFFT", "cublas", "cusparse", "thrust"})
-    if (Word.consume_front(Library))
-      return Word.empty() || Word[0] == '_' || llvm::isUpper(Word[0]);
-  return Word.size() > 2 && Word.starts_with("cu") && llvm::isUpper(Word[2]);
-}
-
 static FileOutline readOutline(const TokenizedFile &File) {
   FileOutline Outline;
   for (const Directive &Line : File.directives())
@@ -52,11 +44,6 @@ bool IncludeClosure::uses(StringRef Library) const {
   });
 }
 
-void IncludeGraph::know(ArrayRef<std::string> Paths) {
-  for (const std::string &Path : Paths)
-    ByFileName[path::filename(Path).lower()].push_back(Path);
-}
-
 const FileOutline &IncludeGraph::outline(StringRef Path) {
   const auto [Entry, IsNew] = Outlines.try_emplace(Path);
   // Most files are never looked at again, so their tokens are not kept.
@@ -65,9 +52,17 @@ const FileOutline &IncludeGraph::outline(StringRef Path) {
   return Entry->second;
 }
 
+bool IncludeGraph::isInAny(ArrayRef<std::string> Folders,
+                           StringRef Name) const {
+  return llvm::any_of(Folders, [&](const std::string &Folder) {
+    return !Files.findFile(Folder + "/" + Name).empty();
+  });
+}
+
 IncludeGraph::Resolution
 IncludeGraph::resolve(const Include &Line, StringRef Includer,
-                      const SearchPath &Folders) const {
+                      const SearchPath &Folders,
+                      ArrayRef<std::string> SystemFolders) const {
   Resolution Found;
   const auto IsIn = [&](StringRef Folder) {
     Found.Path = Files.findFile(
@@ -77,7 +72,8 @@ IncludeGraph::resolve(const Include &Line, StringRef Includer,
   if (!Line.IsAngled && IsIn(path::parent_path(Includer)))
     return Found;
   for (const auto &[Flag, Folder] : Folders)
-    if ((Flag != "-iquote" || !Line.IsAngled) && IsIn(Folder))
+    if ((Flag != "-iquote" || !Line.IsAngled) && IsIn(Folder) &&
+        (Flag != GuessedFlag || !isInAny(SystemFolders, Line.Name)))
       return {Found.Path, Flag == "-isystem"};
   return {};
 }
@@ -86,8 +82,7 @@ IncludeGraph::resolve(const Include &Line, StringRef Includer,
 /// shallowest.
 StringRef IncludeGraph::nearestNamed(StringRef Name, StringRef Source,
                                      bool IgnoresCase) const {
-  const auto Candidates = ByFileName.find(path::filename(Name).lower());
-  if (Candidates == ByFileName.end())
+  if (!Known)
     return {};
   const auto Nearness = [&](StringRef Path) {
     const size_t Same = llvm::mismatch(Path, Source).first - Path.begin();
@@ -95,7 +90,7 @@ StringRef IncludeGraph::nearestNamed(StringRef Name, StringRef Source,
   };
   const std::string Tail = ("/" + Name).str();
   StringRef Best;
-  for (const StringRef Path : Candidates->second)
+  for (const StringRef Path : Known->named(Name))
     if ((IgnoresCase ? Path.ends_with_insensitive(Tail)
                      : Path.ends_with(Tail)) &&
         (Best.empty() || Nearness(Path) > Nearness(Best)))
@@ -114,13 +109,8 @@ std::string
 IncludeGraph::inOtherCase(StringRef Name, StringRef Source,
                           ArrayRef<std::string> SystemFolders) const {
   const StringRef Tail = withoutDots(Name);
-  const auto IsSystems = [&](const std::string &Spelling) {
-    return llvm::any_of(SystemFolders, [&](const std::string &Folder) {
-      return !Files.findFile(Folder + "/" + Spelling).empty();
-    });
-  };
   // A header that the build generates is no misspelling of another.
-  if (!path::has_extension(Tail) || IsSystems(Tail.str()) ||
+  if (!path::has_extension(Tail) || isInAny(SystemFolders, Tail) ||
       !nearestNamed(Tail, Source).empty() ||
       !nearestNamed((Tail + ".in").str(), Source).empty() ||
       !nearestNamed((Tail + ".cmake").str(), Source).empty())
@@ -128,7 +118,9 @@ IncludeGraph::inOtherCase(StringRef Name, StringRef Source,
   if (const StringRef Path = nearestNamed(Tail, Source, /*IgnoresCase=*/true);
       !Path.empty())
     return (Name.drop_back(Tail.size()) + Path.take_back(Tail.size())).str();
-  return Tail != Tail.lower() && IsSystems(Tail.lower()) ? Tail.lower() : "";
+  return Tail != Tail.lower() && isInAny(SystemFolders, Tail.lower())
+             ? Tail.lower()
+             : "";
 }
 
 IncludeClosure IncludeGraph::closure(const std::string &Source,
@@ -140,14 +132,11 @@ IncludeClosure IncludeGraph::closure(const std::string &Source,
     const StringRef Name = withoutDots(Line.Name);
     const StringRef Path = nearestNamed(Name, Source);
     if (Path.empty() || !path::has_extension(Name) ||
-        llvm::any_of(SystemFolders, [&](const std::string &Folder) {
-          return !Files.findFile(Folder + "/" + Name).empty();
-        }))
+        isInAny(SystemFolders, Name))
       return {};
-    // A folder for quoted names cannot hide a system header.
     if (!StringRef(Line.Name).starts_with("../"))
       Folders.push_back(Found.GuessedFolders.emplace_back(
-          Line.IsAngled ? "-I" : "-iquote", Path.drop_back(Name.size() + 1)));
+          GuessedFlag, Path.drop_back(Name.size() + 1)));
     return Path.str();
   };
 
@@ -162,7 +151,7 @@ IncludeClosure IncludeGraph::closure(const std::string &Source,
           Line.Name = std::move(Meant);
       if (StringRef(Line.Spelling).drop_front().drop_back() != Line.Name)
         Found.Respellings[Line.Spelling] = Line.Name;
-      auto [Path, IsSystem] = resolve(Line, File, Folders);
+      auto [Path, IsSystem] = resolve(Line, File, Folders, SystemFolders);
       if (Path.empty())
         Path = Guess(Line);
       if (Path.empty() || IsSystem ||

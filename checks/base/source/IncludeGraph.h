@@ -3,13 +3,18 @@
 
 #pragma once
 
-#include "checks/base/source/FileStore.h"
+#include "checks/base/source/ProjectIndex.h"
 #include <set>
 
 namespace clang::tidy::cuda {
 
 /// Each search flag, such as `-iquote`, with its folder, which is absolute.
 using SearchPath = std::vector<std::pair<std::string, std::string>>;
+
+/// The flag of a guessed folder, which is searched after all the system's. Its
+/// path ends with the mark when clang is given it.
+inline constexpr llvm::StringLiteral GuessedFlag = "-guessed",
+                                     GuessedMark = "/./.";
 
 struct Include {
   std::string Name;
@@ -48,8 +53,10 @@ class IncludeGraph {
 public:
   explicit IncludeGraph(FileStore &Files) : Files(Files) {}
 
+  FileStore &Files;
+
   /// Lets `closure` guess that an include means one of these files.
-  void know(ArrayRef<std::string> Paths);
+  void know(std::shared_ptr<const ProjectIndex> All) { Known = std::move(All); }
   const FileOutline &outline(StringRef Path);
 
   struct Resolution {
@@ -59,7 +66,8 @@ public:
   };
   /// Searches as a compiler does.
   Resolution resolve(const Include &Line, StringRef Includer,
-                     const SearchPath &Folders) const;
+                     const SearchPath &Folders,
+                     ArrayRef<std::string> SystemFolders = {}) const;
 
   using EdgeVisitor = llvm::function_ref<void(
       StringRef Includer, const Include &Line, StringRef Included)>;
@@ -70,15 +78,14 @@ public:
                          EdgeVisitor Visit = nullptr);
 
 private:
+  bool isInAny(ArrayRef<std::string> Folders, StringRef Name) const;
   StringRef nearestNamed(StringRef Name, StringRef Source,
                          bool IgnoresCase = false) const;
   std::string inOtherCase(StringRef Name, StringRef Source,
                           ArrayRef<std::string> SystemFolders) const;
 
-  FileStore &Files;
   llvm::StringMap<FileOutline> Outlines;
-  /// In lower case.
-  llvm::StringMap<std::vector<std::string>> ByFileName;
+  std::shared_ptr<const ProjectIndex> Known;
 };
 
 } // namespace clang::tidy::cuda

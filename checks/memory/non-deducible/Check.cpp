@@ -1,6 +1,7 @@
 // cuda-non-deducible-template-parameter: function templates that no call can
 // select.
 
+#include "checks/base/frontend/SharedVariables.h"
 #include "checks/base/source/Paths.h"
 #include "checks/memory/non-deducible/Suspect.h"
 #include "clang/AST/ASTLambda.h"
@@ -48,7 +49,7 @@ bool expectsExplicitArguments(const FunctionDecl &Function) {
              const auto *Variable = dyn_cast<VarDecl>(D);
              return Variable && Variable->isStaticLocal() &&
                     !Variable->getType().isConstQualified() &&
-                    !Variable->hasAttr<CUDASharedAttr>();
+                    !isShared(*Variable);
            });
   });
 }

@@ -1,3 +1,4 @@
+#include "checks/base/frontend/DeferredInstances.h"
 #include "checks/texture/offset/Findings.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -59,7 +60,7 @@ public:
     }
     if (const auto *Construction = dyn_cast<CXXConstructExpr>(User)) {
       const FunctionDecl *Callee =
-          Construction->getConstructor()->getDefinition();
+          definitionOf(*Construction->getConstructor());
       if (Callee)
         for (const auto &[Parameter, Argument] :
              llvm::zip(Callee->parameters(), Construction->arguments()))
@@ -116,10 +117,8 @@ private:
     if (llvm::is_contained({"tex1Dfetch", "tex1D", "tex2D"}, nameOf(*Callee)) &&
         isCudaFunction(*Callee))
       return Index == 1 && mayFetchFromBind(Call) ? &Call : nullptr;
-    const FunctionDecl *Definition = nullptr;
-    return Callee->getBody(Definition)
-               ? from(parameterFor(Call, *Definition, Index))
-               : nullptr;
+    const FunctionDecl *Definition = definitionOf(*Callee);
+    return Definition ? from(parameterFor(Call, *Definition, Index)) : nullptr;
   }
 
   bool mayFetchFromBind(const CallExpr &Fetch) const {

@@ -23,7 +23,8 @@ bool looksLikeLibrarySwitch(StringRef Macro) {
 }
 
 bool isProjectFolder(const std::pair<std::string, std::string> &Searched) {
-  return Searched.first == "-I" || Searched.first == "-iquote";
+  return Searched.first == "-I" || Searched.first == "-iquote" ||
+         Searched.first == GuessedFlag;
 }
 
 bool isWorthSharing(StringRef Header, const Job &Work,

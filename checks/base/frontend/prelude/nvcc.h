@@ -18,6 +18,12 @@
 #define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
 #define __CUDACC_VER_BUILD__ 0
 #endif
+#define __CUDA_API_VER_MAJOR__ __CUDACC_VER_MAJOR__
+#define __CUDA_API_VER_MINOR__ __CUDACC_VER_MINOR__
+#define __NVCC_DIAG_PRAGMA_SUPPORT__ 1
+#ifdef __CUDA_ARCH__
+#define CUDA_DOUBLE_MATH_FUNCTIONS 1
+#endif
 
 /* Clang's have types of their own, which cannot be copied or redeclared. */
 extern const __device__ uint3 threadIdx, blockIdx;
@@ -47,21 +53,9 @@ __HOST_NAMED(ullmin, unsigned long long)
 __HOST_NAMED(ullmax, unsigned long long)
 #undef __HOST_NAMED
 
-/* Clang has these for few types or none. */
-#define __LOAD(__name) template <class __T> __device__ __T(__name)(const __T *);
-#define __STORE(__name)                                                        \
-  template <class __T, class __U> __device__ void(__name)(__T *, __U);
-__LOAD(__ldca)
-__LOAD(__ldcg)
-__LOAD(__ldcs)
-__LOAD(__ldcv)
-__LOAD(__ldlu)
-__STORE(__stcg)
-__STORE(__stcs)
-__STORE(__stwb)
-__STORE(__stwt)
-#undef __STORE
-#undef __LOAD
+/* See SharedVariables.cpp. */
+#undef __shared__
+#define __shared__ __attribute__((cuda_tidy_shared))
 
 /* Clang ignores the attribute in CUDA, which leaves a host variable. */
 #undef __managed__

@@ -12,6 +12,8 @@
 
 #ifdef __CUDA_TIDY_IN_WRAPPER
 #include "nvcc.h"
+
+#include "builtins.h"
 #include "removed_intrinsics.h"
 #if CUDART_VERSION >= 12000
 #include "texture_references.h"

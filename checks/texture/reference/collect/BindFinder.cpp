@@ -1,5 +1,6 @@
 #include "checks/texture/reference/collect/BindFinder.h"
 #include "checks/base/cuda/TextureApi.h"
+#include "checks/base/frontend/DeferredInstances.h"
 
 namespace clang::tidy::cuda::texture {
 
@@ -92,8 +93,9 @@ bool BindFinder::mayBindAtEnd(QualType Destroyed,
     return false;
   if (const CXXDestructorDecl *Own = Class->getDestructor()) {
     const bool IsProjects = isProjectCode(Own->getLocation(), Out.SM);
-    if (Own->hasBody() ? mayBindIn(*Own->getDefinition(), Foreign)
-                       : IsProjects && Own->isUserProvided())
+    const FunctionDecl *Defined = definitionOf(*Own);
+    if (Defined ? mayBindIn(*Defined, Foreign)
+                : IsProjects && Own->isUserProvided())
       return true;
   }
   const auto Binds = [&](const auto &Part) {
@@ -116,7 +118,10 @@ bool BindFinder::mayBind(const FunctionDecl &Callee, SourceLocation Call,
     return isProjectCode(Call, Out.SM) ||
            Overridden.contains(Callee.getDeclName());
 
-  const FunctionDecl *Defined = Callee.getDefinition();
+  const FunctionDecl *Defined = definitionOf(Callee);
+  // One that is defaulted may have no body.
+  if (!Defined)
+    Defined = Callee.getDefinition();
   if (!Defined && (Callee.isTrivial() || Callee.getBuiltinID() ||
                    Callee.isImplicit() || !IsProjects))
     return false;

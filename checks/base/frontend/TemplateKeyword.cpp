@@ -1,0 +1,132 @@
+// nvcc reads a template's body when it knows the arguments, so it takes
+// `Step<T>::apply<2>(x)`. Clang would see two comparisons. This slips it the
+// `template` keyword, as a token that is in no file.
+
+#include "checks/base/frontend/Adaptations.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaConsumer.h"
+
+namespace clang::tidy::cuda {
+namespace {
+
+using TokenWatcher = llvm::unique_function<void(const Token &)>;
+
+/// The preprocessor has one watcher, and no way to ask for it. clangd's must
+/// stay, and an explicit instantiation may name a private member.
+TokenWatcher &watcherOf(Preprocessor &PP);
+template <TokenWatcher Preprocessor::*Member> struct WatcherAccess {
+  friend TokenWatcher &watcherOf(Preprocessor &PP) { return PP.*Member; }
+};
+template struct WatcherAccess<&Preprocessor::OnToken>;
+
+struct CallOfTemplate {
+  StringRef Name;
+  /// `f(a.x < b, c > (d))` has the same shape.
+  bool HasComma = false;
+};
+
+/// Reads `name<...>(`. The text ends with a null.
+std::optional<CallOfTemplate> readCall(const char *At) {
+  const auto Skip = [&](auto IsSkipped) {
+    const char *Start = At;
+    while (IsSkipped(*At))
+      ++At;
+    return StringRef(Start, At - Start);
+  };
+  const auto IsSpace = [](char C) { return isWhitespace(C); };
+  Skip(IsSpace);
+  CallOfTemplate Call{
+      Skip([](char C) { return isAsciiIdentifierContinue(C); })};
+  Skip(IsSpace);
+  if (Call.Name.empty() || Call.Name == "operator" || At[0] != '<' ||
+      At[1] == '<')
+    return std::nullopt;
+  int Angles = 0, Parentheses = 0;
+  do {
+    const char C = *At++;
+    if (!C || StringRef(";{}\"").contains(C) ||
+        (Parentheses == 0 &&
+         (StringRef(")?=|&").contains(C) || (C == '-' && *At == '>'))))
+      return std::nullopt;
+    Parentheses += (C == '(') - (C == ')');
+    if (Parentheses == 0) {
+      Angles += (C == '<') - (C == '>');
+      Call.HasComma |= C == ',' && Angles == 1;
+    }
+  } while (Angles > 0);
+  Skip(IsSpace);
+  return *At == '(' ? std::optional(Call) : std::nullopt;
+}
+
+class KeywordSupplier : public SemaConsumer {
+public:
+  void InitializeSema(Sema &S) override {
+    TokenWatcher Earlier = std::move(watcherOf(S.PP));
+    S.PP.setTokenWatcher([this, &PP = S.PP, Earlier = std::move(Earlier)](
+                             const Token &Next) mutable {
+      if (Earlier)
+        Earlier(Next);
+      if (Next.isOneOf(tok::coloncolon, tok::period, tok::arrow) &&
+          lacksKeyword(Next, PP.getSourceManager()))
+        supply(Next.getLocation(), PP);
+      if (Next.is(tok::less) && Previous == tok::identifier)
+        LastTemplate = LastName;
+      if (Next.is(tok::identifier))
+        LastName = Next.getIdentifierInfo()->getName();
+      Previous = Next.getKind();
+    });
+  }
+
+  void HandleTagDeclDefinition(TagDecl *Tag) override {
+    for (const Decl *Member : Tag->noload_decls())
+      if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member))
+        MemberTemplates.insert(Template->getIdentifier());
+    Identifiers = &Tag->getASTContext().Idents;
+  }
+
+private:
+  bool lacksKeyword(const Token &Access, const SourceManager &SM) const {
+    const bool FollowsArguments =
+        Previous == tok::greater || Previous == tok::greatergreater;
+    const bool IsScope = Access.is(tok::coloncolon);
+    if (IsScope && !FollowsArguments && Previous != tok::identifier)
+      return false;
+    const std::optional<CallOfTemplate> Call = readCall(
+        SM.getCharacterData(Access.getLocation()) + Access.getLength());
+    if (!Call || SM.isInSystemHeader(Access.getLocation()))
+      return false;
+    // A class from a preamble is not known here.
+    if (!Call->HasComma && !IsScope)
+      return true;
+    // `Step<T>::Step<T>()` is a constructor.
+    if (!Call->HasComma && FollowsArguments)
+      return Call->Name != LastTemplate;
+    return Identifiers &&
+           MemberTemplates.contains(&Identifiers->get(Call->Name));
+  }
+
+  static void supply(SourceLocation Loc, Preprocessor &PP) {
+    auto Keyword = std::make_unique<Token[]>(1);
+    Keyword[0].startToken();
+    Keyword[0].setKind(tok::kw_template);
+    Keyword[0].setIdentifierInfo(PP.getIdentifierInfo("template"));
+    Keyword[0].setLocation(Loc);
+    PP.EnterTokenStream(std::move(Keyword), 1, /*DisableMacroExpansion=*/true,
+                        /*IsReinject=*/true);
+  }
+
+  tok::TokenKind Previous = tok::eof;
+  StringRef LastName, LastTemplate;
+  IdentifierTable *Identifiers = nullptr;
+  llvm::DenseSet<const IdentifierInfo *> MemberTemplates;
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> createTemplateKeywordSupplier() {
+  return std::make_unique<KeywordSupplier>();
+}
+
+} // namespace clang::tidy::cuda
