@@ -86,6 +86,7 @@ std::vector<AnalysisPointer> Analyser::analyse(ArrayRef<Parse> Tasks) {
 std::string Analyser::keyOf(const Parse &Task) {
   std::vector<std::string> Parts = Task.arguments();
   Parts.push_back(Task.Work.Folder);
+  Parts.push_back(Task.Definitions);
   Parts.push_back(configurationAsText(Configured.optionsFor(Task.Work.File)));
   Parts.emplace_back(Opts.UsesPreambles ? "shared" : "plain");
   Parts.emplace_back(Task.GoesPastErrors ? "past errors" : "");

@@ -115,6 +115,12 @@ private:
     return true;
   }
 
+  void ExecuteAction() override {
+    Preprocessor &PP = getCompilerInstance().getPreprocessor();
+    PP.setPredefines(PP.getPredefines() + "\n" + Task.Definitions);
+    ASTFrontendAction::ExecuteAction();
+  }
+
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     for (const auto &[Spelling, Meant] : Task.Work.Respellings)

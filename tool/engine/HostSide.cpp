@@ -19,6 +19,9 @@ class HostCodeFinder {
 public:
   explicit HostCodeFinder(Unit &Code) : Code(Code), Text(Code.text()) {
     for (const FunctionDecl *Function : Code.functions())
+      if (Function->isTemplated())
+        Templates.insert(nameOf(*Function));
+    for (const FunctionDecl *Function : Code.functions())
       if (!Function->isTemplateInstantiation() && runsOnDeviceAlone(*Function))
         if (const TokenRange Body =
                 Code.tokensOf(Function->getBody()->getSourceRange());
@@ -32,6 +35,7 @@ public:
         for (Cursor At = File->begin(); At; ++At)
           if (hasDispatcher(At->Text) && !isInDeviceBody(At))
             return true;
+    findSidedMacros();
     return llvm::any_of(Code.Notes.Skipped, [&](SourceRange Range) {
       return isProjectCode(Range.getBegin(), Code.SM) &&
              showsHostCode(Code.tokensOf(Range));
@@ -39,6 +43,36 @@ public:
   }
 
 private:
+  bool spellsSided(const Directive *Line) const {
+    return llvm::any_of(Line->tokens(), [&](const RawToken &Token) {
+      return Token.Text.starts_with(SideMacro) || Sided.contains(Token.Text) ||
+             (Token.Text.size() > 5 && hasDispatcher(Token.Text));
+    });
+  }
+
+  bool isUnderSidedTest(Cursor At) const {
+    for (const Branch *In = At->InBranch; In; In = In->Parent)
+      if (llvm::any_of(In->Conditions, [&](const Directive *Line) {
+            return spellsSided(Line);
+          }))
+        return true;
+    return false;
+  }
+
+  void findSidedMacros() {
+    for (bool HasGrown = true; std::exchange(HasGrown, false);)
+      for (const TokenizedFile *File : Text.files()) {
+        const bool IsSidedFile =
+            llvm::any_of(Text.includesOf(*File),
+                         [&](Cursor At) { return isUnderSidedTest(At); });
+        for (const Directive &Line : File->directives())
+          if ((Line.Name == "define" || Line.Name == "undef") &&
+              (IsSidedFile || spellsSided(&Line) ||
+               isUnderSidedTest(Line.Hash)))
+            HasGrown |= Sided.insert(Line.subject()->Text).second;
+      }
+  }
+
   /// A macro stands as the device side left it, unless the side may decide it.
   std::optional<Conditions::Macro> onHost(StringRef Name) const {
     if (Name.starts_with(SideMacro) && Name != "__CUDA_ARCH_LIST__")
@@ -47,7 +81,7 @@ private:
       return Conditions::Macro();
     const MacroInfo *Macro =
         Code.PP.getMacroInfo(Code.PP.getIdentifierInfo(Name));
-    if (Text.isChosenMacro(Name) || Text.changesOf(Name).size() > 1)
+    if (Sided.contains(Name) || Text.changesOf(Name).size() > 1)
       return std::nullopt;
     if (!Macro)
       return {{0, 0}};
@@ -76,33 +110,76 @@ private:
     return IsDevice && At.is(tok::l_brace) ? At.closing() : Cursor();
   }
 
+  /// A port has to rewrite these wherever they stand.
+  static bool isRemoved(Cursor At) {
+    return At.namesReference() || findRemovedApi(At->Text) ||
+           ((At->Text.starts_with("tex") || At->Text.starts_with("surf")) &&
+            (At + 1).is(tok::l_paren, tok::less));
+  }
+
+  /// A check is about CUDA, or about templates, which a call may instantiate.
+  bool mayCauseFinding(TokenRange Tokens) const {
+    return Text.anyToken(Tokens, [&](Cursor At) {
+      return isCudaWord(At->Text) || At.opensLaunch() || At.is("template") ||
+             (Templates.contains(At->Text) &&
+              (At + 1).is(tok::l_paren, tok::less));
+    });
+  }
+
+  /// The host's definition may keep an argument that the device's drops.
+  bool isGivenSuchCode(Cursor Macro) const {
+    const MacroInfo *Own =
+        Code.PP.getMacroInfo(Code.PP.getIdentifierInfo(Macro->Text));
+    const auto IsDropped = [&](size_t Position) {
+      if (!Own || Own->params().empty())
+        return true;
+      const IdentifierInfo *Name =
+          Own->params()[std::min(Position, Own->params().size() - 1)];
+      return llvm::none_of(Own->tokens(), [&](const Token &One) {
+        return One.getIdentifierInfo() == Name;
+      });
+    };
+    const auto IsGiven = [&](Cursor Use) {
+      const std::vector<Cursor> Starts = (Use + 1).arguments();
+      for (size_t I = 0; I + 1 < Starts.size(); ++I)
+        if (IsDropped(I) && mayCauseFinding({Starts[I], Starts[I + 1]}))
+          return !isInDeviceBody(Use);
+      return false;
+    };
+    return llvm::any_of(Text.files(), [&](const TokenizedFile *File) {
+      return File->text().contains(Macro->Text) &&
+             llvm::any_of(File->spellings(Macro->Text), IsGiven);
+    });
+  }
+
   bool showsHostCode(TokenRange Skipped) {
     const Directive *Opening = Skipped.begin()->InDirective;
     if (Skipped.empty() || (Opening && Opening->IsIncludeGuard))
       return false;
     const Branch *Judged = nullptr;
-    bool IsCompiled = true;
+    bool IsCompiled = false;
     Cursor DeviceEnd;
     for (Cursor At = Skipped.begin(); At < Skipped.end(); ++At) {
-      // Of the directives, only an include and a macro that calls bring code.
-      const Directive *Line = At->InDirective;
-      if (Line && Line->includedName().empty() &&
-          !(At.isInMacroBody() && At.isIdentifier() &&
-            ((At + 1).is(tok::l_paren, tok::less) || findRemovedApi(At->Text))))
-        continue;
       if (std::exchange(Judged, At->InBranch) != At->InBranch)
-        IsCompiled = Conditions(Text, [this](StringRef Name) {
-                       return onHost(Name);
-                     }).compiles(At) != 0;
+        IsCompiled =
+            isUnderSidedTest(At) && Conditions(Text, [this](StringRef Name) {
+                                      return onHost(Name);
+                                    }).compiles(At) != 0;
       if (!IsCompiled)
         continue;
-      // A port has to rewrite these wherever they stand.
-      if (At.namesReference() || At->Text.starts_with("tex") ||
-          At->Text.starts_with("surf") || findRemovedApi(At->Text))
+      if (At.isCode() && isRemoved(At))
         return true;
       if (isInDeviceBody(At) || (DeviceEnd && At <= DeviceEnd))
         continue;
-      if (Line || !(DeviceEnd = endOfDeviceFunction(At)))
+      if (At.is("template", "__device__", "__global__") && !At->InDirective)
+        DeviceEnd = endOfDeviceFunction(At);
+      if (DeviceEnd && At <= DeviceEnd)
+        continue;
+      // A standard header, which has no extension, adds nothing.
+      if (At.isCode() ? mayCauseFinding({At, At + 1})
+                      : At->InDirective->includedName().contains('.'))
+        return true;
+      if (At.definesFunctionMacro() && isGivenSuchCode(At))
         return true;
     }
     return false;
@@ -110,6 +187,10 @@ private:
 
   Unit &Code;
   const UnitText &Text;
+  /// The project's macros that may differ between the sides.
+  llvm::StringSet<> Sided;
+  /// The project's functions that are templates, or members of one.
+  llvm::StringSet<> Templates;
   /// From the start of each to its end.
   std::map<Place, Cursor> DeviceBodies;
 };

@@ -23,6 +23,10 @@ struct Parse {
   /// A library's function is instantiated only if a check asks for it.
   bool DefersLibraries = false;
 
+  /// Macros that are defined after the headers which every unit has, and so
+  /// need no preamble of their own.
+  std::string Definitions = {};
+
   std::vector<std::string> arguments() const {
     // One host side serves all the targets of a command.
     Job Read = {Work.File,    Work.Folder, Work.Kind,

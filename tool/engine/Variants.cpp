@@ -155,11 +155,16 @@ std::string Variant::describe() const {
 void Variant::applyTo(
     Parse &Task, FileStore &Files,
     llvm::function_ref<unsigned(const Place &)> OffsetNow) const {
-  // Code may use the value too.
-  for (const auto &[Name, Value] : Pins)
-    if (Value && Name.front() != '_' && !toolchainValues(Name))
-      Task.Work.Command.Flags.push_back("-D" + Name + "=" +
-                                        std::to_string(*Value));
+  // Code may use the value too, and a forced header comes before `Definitions`.
+  std::vector<std::string> &Flags = Task.Work.Command.Flags;
+  for (const auto &[Name, Value] : Pins) {
+    if (!Value || Name.front() == '_' || toolchainValues(Name))
+      continue;
+    if (llvm::is_contained(Flags, "-include"))
+      Flags.push_back(llvm::formatv("-D{0}={1}", Name, *Value));
+    else
+      Task.Definitions += llvm::formatv("#define {0} {1}\n", Name, *Value);
+  }
 
   std::map<std::string, std::string> Rewritten;
   for (const auto &[Where, Holds] : Outcomes) {
@@ -228,33 +233,38 @@ std::vector<Variant> VariantFinder::next(const Variant &From,
   for (const FileMeanings &File : Parsed.Files)
     Paths.insert(File.Path);
 
-  std::vector<Candidate> All;
+  std::vector<Chain> Ways;
   for (const FileMeanings &File : Parsed.Files)
     for (const Chain &Lines : chainsOf(Files.tokens(File.Path), File)) {
       if ((Lines.size() == 2 && suppliesDefault(*Lines.front())) ||
           !Matters(Lines.front()->End, Lines.back()->Hash))
         continue;
-      for (size_t Count = 1; Count <= Lines.size(); ++Count) {
-        const Chain Way(ArrayRef(Lines).take_front(Count));
-        if (Taken.count(Place::of(Way.back()->Hash)) ||
-            (Sides == OwnSide &&
-             (Count == Lines.size() ||
-              !Matters(Way.back()->End, Lines[Count]->Hash))))
-          continue;
-        std::optional<Pins> Pinned = Logic.solve(Way, From.Pins);
-        if (!Pinned) {
-          Taken.insert(Place::of(Way.back()->Hash));
-          continue;
-        }
-        Variant Next{std::move(*Pinned), From.Outcomes};
-        for (const Directive *Line : Way)
-          if (Line->isCondition())
-            Next.Outcomes[Place::of(Line->Hash)] = Line == Way.back();
-        for (const std::string &Path : Paths)
-          spreadPins(Next, Logic, Files.tokens(Path));
-        All.push_back({std::move(Next), Way});
-      }
+      for (size_t Count = 1; Count <= Lines.size(); ++Count)
+        if (const Directive &Last = *Lines[Count - 1];
+            !Taken.count(Place::of(Last.Hash)) &&
+            (Sides == AllSides ||
+             (Count < Lines.size() && Matters(Last.End, Lines[Count]->Hash))))
+          Ways.emplace_back(ArrayRef(Lines).take_front(Count));
     }
+  IsOverLimit |= Ways.size() > MostSides || Given > MostSides;
+  if (IsOverLimit)
+    return {};
+
+  std::vector<Candidate> All;
+  for (const Chain &Way : Ways) {
+    std::optional<Pins> Pinned = Logic.solve(Way, From.Pins);
+    if (!Pinned) {
+      Taken.insert(Place::of(Way.back()->Hash));
+      continue;
+    }
+    Variant Next{std::move(*Pinned), From.Outcomes};
+    for (const Directive *Line : Way)
+      if (Line->isCondition())
+        Next.Outcomes[Place::of(Line->Hash)] = Line == Way.back();
+    for (const std::string &Path : Paths)
+      spreadPins(Next, Logic, Files.tokens(Path));
+    All.push_back({std::move(Next), Way});
+  }
 
   // `LANES > 9` also opens `LANES > 8`, so those that serve the most go first.
   std::vector<std::pair<ptrdiff_t, Candidate *>> Order;
@@ -274,6 +284,7 @@ std::vector<Variant> VariantFinder::next(const Variant &From,
       Taken.insert(Place::of(One->Way.back()->Hash));
       Found.push_back(std::move(One->Varied));
     }
+  Given += Found.size();
   return Found;
 }
 

@@ -39,6 +39,11 @@ public:
   VariantFinder(FileStore &Files, Test Matters, Reach Sides)
       : Files(Files), Matters(std::move(Matters)), Sides(Sides) {}
 
+  /// Each side may cost a parse of the whole source. Past this many, `next`
+  /// gives up.
+  static constexpr size_t MostSides = 250;
+  bool isOverLimit() const { return IsOverLimit; }
+
   /// Call it for each parse of the source, before `next` for any of them.
   void note(const Meanings &Parsed);
   /// Variants of `From`, of which `Parsed` is the parse, for the sides that it
@@ -54,6 +59,8 @@ private:
   /// The `#` that opens each branch that is dealt with; or the `#endif`, for
   /// the side on which no branch is taken.
   std::set<Place> Taken;
+  size_t Given = 0;
+  bool IsOverLimit = false;
 };
 
 } // namespace clang::tidy::cuda::tool

@@ -36,7 +36,9 @@ public:
     addViews();
     addVariants();
 
-    std::vector<Rejection> Rejections = findVetoes();
+    std::vector<Rejection> Rejections = rejectOverLimit();
+    if (Rejections.empty())
+      Rejections = findVetoes();
     if (!Rejections.empty())
       return Rejections;
     std::set<const View *> Blamed;
@@ -165,6 +167,26 @@ private:
       parseAsBefore(Next);
       llvm::append_range(Round, Next);
     }
+    for (const auto &[Source, Finder] : Finders)
+      if (Finder.isOverLimit())
+        OverLimit.insert(Source);
+  }
+
+  std::vector<Rejection> rejectOverLimit() const {
+    std::vector<Rejection> Rejections;
+    for (const View &One : Views)
+      if (!One.Origin && OverLimit.count(One.Work->File))
+        for (const Fix *Each : Fixes)
+          if (llvm::any_of(Each->Edits, [&](const Edit &Part) {
+                return reads(*One.Work, Part.Where.File);
+              }))
+            Rejections.push_back(
+                {Each,
+                 {{One.Work->File, 0},
+                  llvm::formatv("more than {0} sides of '#if's bear on this "
+                                "file's fixes, which is past the limit",
+                                VariantFinder::MostSides)}});
+    return Rejections;
   }
 
   /// The fixes that the checks withdraw once they have seen the variants.
@@ -334,6 +356,8 @@ private:
   const Revision Complete;
   std::deque<Job> Bystanders;
   std::deque<View> Views;
+  /// The sources that have too many configurations to be read in each.
+  std::set<std::string> OverLimit;
 };
 
 } // namespace

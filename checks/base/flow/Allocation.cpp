@@ -295,6 +295,12 @@ std::optional<Allocation> findElsewhere(const Expr &Pointer, const Bind &Use,
 std::optional<Allocation> findAllocation(const Bind &Use, Program &Code) {
   const FunctionBody &Body = *Use.Body;
   const Expr &Pointer = Body.resolved(Use.pointer());
+  // Each bind reads its whole function.
+  constexpr int MostAllocations = 100;
+  if (llvm::count_if(Code.callsOfKind(allocates), [&](const auto &Call) {
+        return Call.Body == &Body;
+      }) > MostAllocations)
+    return std::nullopt;
   std::vector<Allocator> All;
   for (const Occurrence<CallExpr> &Call : Code.callsOfKind(allocates))
     All.emplace_back(Call, Code.Context);

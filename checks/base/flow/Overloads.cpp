@@ -1,4 +1,5 @@
 #include "checks/base/flow/Overloads.h"
+#include "checks/base/frontend/SharedPreamble.h"
 #include "clang/Sema/Sema.h"
 
 namespace clang::tidy::cuda {
@@ -218,7 +219,9 @@ OverloadIndex::OverloadIndex(ASTContext &Context,
       if (const FunctionDecl *Target = Shadow->getTargetDecl()->getAsFunction())
         Imported.insert(asWritten(*Target));
   });
-  Walk.run(llvm::to_vector(Context.getTranslationUnitDecl()->decls()));
+  if (preambleUsers())
+    Walk.run(preambleUsers()(Names));
+  Walk.run(parsedDeclarations(Context));
 }
 
 bool OverloadIndex::isSupplied(const FunctionTemplateDecl &Template,

@@ -31,8 +31,9 @@ std::unique_ptr<ASTConsumer> allowSharedObjects(LangOptions &Language);
 /// Gives nvcc's traits of lambdas their values.
 std::unique_ptr<ASTConsumer> createLambdaTraitFiller();
 
-/// Supplies the `template` that a call of a member template lacks.
-std::unique_ptr<ASTConsumer> createTemplateKeywordSupplier();
+/// Supplies the `template` that a call of a member template lacks, and the
+/// comma between two operands of inline assembly.
+std::unique_ptr<ASTConsumer> createTokenSupplier();
 
 /// Gives classes back what they lost: `cudaDeviceProp` its fields, and those of
 /// CUB and Thrust their typedefs, functions and overloads.

@@ -90,7 +90,7 @@ class PreludeAction : public PluginASTAction {
       Consumers.push_back(createMemberTargetCopier(PP));
       Consumers.push_back(allowSharedObjects(Compiler.getLangOpts()));
       Consumers.push_back(createLambdaTraitFiller());
-      Consumers.push_back(createTemplateKeywordSupplier());
+      Consumers.push_back(createTokenSupplier());
       Everywhere.push_back(joinChevrons);
       if (hasCcclFolder(PP))
         InUserFiles.push_back(blankArchitectures);

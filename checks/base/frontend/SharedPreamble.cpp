@@ -8,6 +8,11 @@ std::function<std::vector<Decl *>()> &preambleShortlist() {
   return Shortlist;
 }
 
+std::function<std::vector<Decl *>(ArrayRef<DeclarationName>)> &preambleUsers() {
+  static std::function<std::vector<Decl *>(ArrayRef<DeclarationName>)> Users;
+  return Users;
+}
+
 std::vector<Decl *> parsedDeclarations(ASTContext &Context) {
   const TranslationUnitDecl &Unit = *Context.getTranslationUnitDecl();
   if (!preambleShortlist())

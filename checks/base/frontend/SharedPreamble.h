@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "clang/AST/DeclarationName.h"
 #include <functional>
 #include <vector>
 
@@ -19,6 +20,12 @@ namespace clang::tidy::cuda {
 /// code: what the unit instantiated, namesakes of its own declarations, and
 /// whatever mentions textures or constant memory.
 std::function<std::vector<Decl *>()> &preambleShortlist();
+
+/// Set along with it. It gives those of the preamble's top-level declarations
+/// that the unit has included, or none if no header there spells any of the
+/// names.
+std::function<std::vector<Decl *>(llvm::ArrayRef<DeclarationName>)> &
+preambleUsers();
 
 /// The unit's top-level declarations, but for those of a shared preamble.
 std::vector<Decl *> parsedDeclarations(ASTContext &Context);

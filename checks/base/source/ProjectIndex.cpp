@@ -2,7 +2,10 @@
 #include "checks/base/source/Paths.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <unistd.h>
 
 namespace clang::tidy::cuda {
 
@@ -11,7 +14,23 @@ static std::string keyOf(StringRef Path) {
   return Path.substr(Path.find_last_of("/\\") + 1).lower();
 }
 
+/// A `FileStore` makes three times the system calls, which are most of the
+/// cost.
+static FileSketch sketchFile(StringRef Path) {
+  SmallString<16384> Bytes;
+  if (const auto File = llvm::expectedToOptional(
+          llvm::sys::fs::openNativeFileForRead(Path))) {
+    llvm::consumeError(llvm::sys::fs::readNativeFileToEOF(*File, Bytes));
+    close(*File);
+  }
+  return FileSketch(llvm::hasUTF16ByteOrderMark(Bytes) ? FileStore().text(Path)
+                                                       : Bytes.str());
+}
+
 bool isCudaWord(StringRef Word) {
+  if (!Word.starts_with("cu") && !Word.starts_with("CU") &&
+      !Word.starts_with("th"))
+    return false;
   for (const StringRef Library :
        {"cuda", "cufft", "CUFFT", "cublas", "cusparse", "thrust"})
     if (Word.consume_front(Library))
@@ -45,7 +64,7 @@ FileSketch::FileSketch(StringRef Text)
     } else if (Word.starts_with("_Z")) {
       for (const StringRef Name : namesInSymbol(Word))
         add(Name);
-    } else if (StringRef("cCst").contains(Word.front())) {
+    } else if (Word.size() > 2) {
       MayUseCuda |= isCudaWord(Word) || Word.starts_with("texture") ||
                     Word.starts_with("surface");
     }
@@ -105,7 +124,7 @@ void ProjectIndex::read(StringRef Path,
                         std::vector<std::string> &Pending) const {
   auto &[Name, Sketch] = *Made.try_emplace(Path).first;
   if (!Sketch)
-    Sketch = std::make_shared<FileSketch>(FileStore().text(Path));
+    Sketch = std::make_shared<FileSketch>(sketchFile(Path));
   Sketched.emplace_back(Name, Sketch.get());
   for (const std::string &Included : Sketch->IncludedNames) {
     std::vector<StringRef> &Known = Includers[keyOf(Included)];
@@ -115,7 +134,10 @@ void ProjectIndex::read(StringRef Path,
     Known.push_back(Name);
     // It may lead out of the project.
     if (StringRef(Included).starts_with("../") && named(Included).empty())
-      Pending.push_back(realPath(Included, llvm::sys::path::parent_path(Path)));
+      if (std::string Outside =
+              realPath(Included, llvm::sys::path::parent_path(Path));
+          llvm::sys::fs::is_regular_file(Outside))
+        Pending.push_back(std::move(Outside));
   }
 }
 

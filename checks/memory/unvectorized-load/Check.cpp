@@ -4,6 +4,7 @@
 #include "checks/base/check/Check.h"
 #include "checks/base/flow/LibraryLoads.h"
 #include "checks/base/flow/Overloads.h"
+#include "checks/base/frontend/DeferredInstances.h"
 #include "checks/memory/unvectorized-load/TileTypeGroups.h"
 
 namespace clang::tidy::cuda {
@@ -60,7 +61,7 @@ private:
   void walk(const FunctionDecl &Function) {
     if (!isInNamespace(Function, "cub") || !Visited.insert(&Function).second)
       return;
-    IsComplete &= Function.getBody() && !Function.isInvalidDecl();
+    IsComplete &= definitionOf(Function) && !Function.isInvalidDecl();
     if (Function.getDeclName() == Name && isa<CXXMethodDecl>(Function) &&
         !Vector.getTypePtrOrNull())
       Overload = cast<CXXMethodDecl>(&Function);

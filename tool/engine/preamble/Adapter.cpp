@@ -70,6 +70,9 @@ private:
   }
 
   bool isVisible(const NamedDecl &Named, SourceLocation Use) {
+    // A built-in is declared where it is first used.
+    if (Named.isImplicit() && Named.hasAttr<BuiltinAttr>())
+      return true;
     // A specialization lies at its definition, which it may precede.
     const Decl *Written = &Named;
     if (const auto *Function = dyn_cast<FunctionDecl>(&Named);
@@ -136,12 +139,14 @@ public:
     if (Compiler.getDiagnostics().hasErrorOccurred())
       return;
     preambleShortlist() = [this] { return shortlist(); };
+    preambleUsers() = [this](auto Names) { return usersOf(Names); };
     Contacts.run(Context);
     if (Mismatch.empty())
       MultiplexConsumer::HandleTranslationUnit(Context);
     preambleShortlist() = nullptr;
+    preambleUsers() = nullptr;
     if (!Context.getTranslationUnitDecl()->hasExternalLexicalStorage() &&
-        !Headers.seesEveryHeader())
+        !HasListedAll && !Headers.seesEveryHeader())
       Headers.refuse("a check has to read all of its headers");
   }
 
@@ -156,6 +161,25 @@ private:
       if (Log.Instances.contains(cast<Decl>(Owner)))
         return true;
     return false;
+  }
+
+  std::vector<Decl *> usersOf(ArrayRef<DeclarationName> Names) {
+    // An operator is spelled by no word, and a constructor only by its class.
+    if (llvm::none_of(Names, [&](DeclarationName Name) {
+          return Name.isIdentifier()
+                     ? Shared.mentions(Name.getAsIdentifierInfo()->getName())
+                     : Name.getNameKind() !=
+                           DeclarationName::CXXConstructorName;
+        }))
+      return {};
+    HasListedAll = true;
+    std::vector<Decl *> Included;
+    llvm::copy_if(Compiler.getASTContext().getTranslationUnitDecl()->decls(),
+                  std::back_inserter(Included), [&](const Decl *One) {
+                    return One->isFromASTFile() &&
+                           Headers.isVisible(One->getLocation());
+                  });
+    return Included;
   }
 
   std::vector<Decl *> shortlist() {
@@ -195,6 +219,7 @@ private:
   const std::string &Mismatch;
   ContactFinder Contacts;
   InstantiationLog Log;
+  bool HasListedAll = false;
 };
 
 } // namespace

@@ -152,7 +152,8 @@ std::vector<Passage> changedPassages(const TokenizedFile &File,
     while (First < End && !First.isCode() &&
            First->InDirective->Name != "define")
       ++First;
-    if (First == End)
+    if (First == End || (!Spans.empty() && Spans.back().first <= First &&
+                         End <= Spans.back().second))
       continue;
     while (!StartsPassage(First))
       --First;

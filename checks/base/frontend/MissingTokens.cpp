@@ -1,6 +1,6 @@
-// nvcc reads a template's body when it knows the arguments, so it takes
-// `Step<T>::apply<2>(x)`. Clang would see two comparisons. This slips it the
-// `template` keyword, as a token that is in no file.
+// nvcc does without some tokens. It takes `Step<T>::apply<2>(x)`, in which
+// clang sees two comparisons, and `"r"(a) "r"(b)` in inline assembly. This
+// slips clang the `template` or the comma, as a token that is in no file.
 
 #include "checks/base/frontend/Adaptations.h"
 #include "clang/AST/DeclTemplate.h"
@@ -60,7 +60,7 @@ std::optional<CallOfTemplate> readCall(const char *At) {
   return *At == '(' ? std::optional(Call) : std::nullopt;
 }
 
-class KeywordSupplier : public SemaConsumer {
+class TokenSupplier : public SemaConsumer {
 public:
   void InitializeSema(Sema &S) override {
     TokenWatcher Earlier = std::move(watcherOf(S.PP));
@@ -70,7 +70,9 @@ public:
         Earlier(Next);
       if (Next.isOneOf(tok::coloncolon, tok::period, tok::arrow) &&
           lacksKeyword(Next, PP.getSourceManager()))
-        supply(Next.getLocation(), PP);
+        supply(tok::kw_template, Next.getLocation(), PP);
+      if (lacksComma(Next, PP.getSourceManager()))
+        supply(tok::comma, Next.getLocation(), PP);
       if (Next.is(tok::less) && Previous == tok::identifier)
         LastTemplate = LastName;
       if (Next.is(tok::identifier))
@@ -107,17 +109,35 @@ private:
            MemberTemplates.contains(&Identifiers->get(Call->Name));
   }
 
-  static void supply(SourceLocation Loc, Preprocessor &PP) {
-    auto Keyword = std::make_unique<Token[]>(1);
-    Keyword[0].startToken();
-    Keyword[0].setKind(tok::kw_template);
-    Keyword[0].setIdentifierInfo(PP.getIdentifierInfo("template"));
-    Keyword[0].setLocation(Loc);
-    PP.EnterTokenStream(std::move(Keyword), 1, /*DisableMacroExpansion=*/true,
+  bool lacksComma(const Token &Next, const SourceManager &SM) {
+    if (Next.isOneOf(tok::kw_asm, tok::semi))
+      AssemblyDepth = Next.is(tok::kw_asm);
+    if (AssemblyDepth == 0)
+      return false;
+    AssemblyDepth += Next.is(tok::l_paren) - Next.is(tok::r_paren);
+    if (Next.isNot(tok::r_paren) || AssemblyDepth != 2)
+      return false;
+    const char *After = SM.getCharacterData(Next.getLocation()) + 1;
+    while (isWhitespace(*After) || *After == '\\')
+      ++After;
+    return *After == '"';
+  }
+
+  static void supply(tok::TokenKind Kind, SourceLocation Loc,
+                     Preprocessor &PP) {
+    auto Added = std::make_unique<Token[]>(1);
+    Added[0].startToken();
+    Added[0].setKind(Kind);
+    if (const char *Keyword = tok::getKeywordSpelling(Kind))
+      Added[0].setIdentifierInfo(PP.getIdentifierInfo(Keyword));
+    Added[0].setLocation(Loc);
+    PP.EnterTokenStream(std::move(Added), 1, /*DisableMacroExpansion=*/true,
                         /*IsReinject=*/true);
   }
 
   tok::TokenKind Previous = tok::eof;
+  /// In an `asm` statement, one more than the open parentheses.
+  int AssemblyDepth = 0;
   StringRef LastName, LastTemplate;
   IdentifierTable *Identifiers = nullptr;
   llvm::DenseSet<const IdentifierInfo *> MemberTemplates;
@@ -125,8 +145,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> createTemplateKeywordSupplier() {
-  return std::make_unique<KeywordSupplier>();
+std::unique_ptr<ASTConsumer> createTokenSupplier() {
+  return std::make_unique<TokenSupplier>();
 }
 
 } // namespace clang::tidy::cuda
