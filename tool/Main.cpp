@@ -11,8 +11,10 @@ namespace {
 
 llvm::Expected<ExitCode> listChecks(const Options &Opts) {
   Configuration Configured(Opts);
-  const auto Enabled = enabledChecks(Configured.optionsFor(
-      realPath(Opts.Inputs.empty() ? "any.cu" : Opts.Inputs.front())));
+  std::string File = Opts.Inputs.empty() ? "." : Opts.Inputs.front();
+  if (llvm::sys::fs::is_directory(File))
+    File += "/any.cu";
+  const auto Enabled = enabledChecks(Configured.optionsFor(realPath(File)));
   if (llvm::Error Problem = Configured.firstProblem())
     return Problem;
   for (const CheckEntry *Check : Enabled)

@@ -246,7 +246,11 @@ std::vector<Variant> VariantFinder::next(const Variant &From,
              (Count < Lines.size() && Matters(Last.End, Lines[Count]->Hash))))
           Ways.emplace_back(ArrayRef(Lines).take_front(Count));
     }
-  IsOverLimit |= Ways.size() > MostSides || Given > MostSides;
+  // Sides that are spelled alike share a variant.
+  std::set<std::pair<StringRef, size_t>> Spellings;
+  for (const Chain &Way : Ways)
+    Spellings.emplace(Way.front()->Hash.textUpTo(Way.front()->End), Way.size());
+  IsOverLimit |= std::max(Spellings.size(), Given) > MostSides;
   if (IsOverLimit)
     return {};
 

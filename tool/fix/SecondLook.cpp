@@ -183,9 +183,10 @@ private:
             Rejections.push_back(
                 {Each,
                  {{One.Work->File, 0},
-                  llvm::formatv("more than {0} sides of '#if's bear on this "
-                                "file's fixes, which is past the limit",
-                                VariantFinder::MostSides)}});
+                  llvm::formatv(
+                      "more than {0} different sides of '#if's bear on this "
+                      "file's fixes, which is past the limit",
+                      VariantFinder::MostSides)}});
     return Rejections;
   }
 

@@ -68,11 +68,13 @@ public:
     Json.object([&] {
       const Object Heading = heading();
       for (const auto *Entry : llvm::json::sortedElements(Heading))
-        Json.attribute(Entry->first, Entry->second);
+        if (Entry->first != "tool")
+          Json.attribute(Entry->first, Entry->second);
       Json.attributeArray("results", [&] {
         for (const Finding &One : Found.Findings)
           Json.value(result(One));
       });
+      Json.attribute("tool", *Heading.get("tool"));
     });
   }
 

@@ -39,10 +39,7 @@ public:
     auto *Name = llvm::find_if(Awaited, [&](StringRef Suffix) {
       return Header->getName().ends_with(Suffix);
     });
-    // A project may have a `cuda.h` of its own, or a copy of CUB.
-    if (Name == Awaited.end() ||
-        (Name->count('/') == 1 && ownerOf(PP.getFileManager().getCanonicalName(
-                                      *Header)) == Owner::Project))
+    if (Name == Awaited.end())
       return;
     const StringRef Suffix = *Name;
     Awaited.erase(Name);
@@ -122,6 +119,8 @@ void enterPreludeFile(const Twine &Name, SourceLocation Loc, Preprocessor &PP) {
     return;
   // Clang cannot run an `#include` in a file that its search never saw.
   PP.getHeaderSearchInfo().MarkFileSystemHeader(*File);
+  // Only then does a precompiled header keep its `#pragma once`.
+  PP.markIncluded(*File);
   PP.EnterSourceFile(
       PP.getSourceManager().createFileID(*File, Loc, SrcMgr::C_System), nullptr,
       Loc);

@@ -67,9 +67,12 @@ private:
       for (Decl *Member : cast<DeclContext>(Declared).noload_decls())
         check(*Member);
     auto *Variable = dyn_cast<VarDecl>(&Declared);
+    // Clang makes every `const` variable `__constant__` once it has checked it.
+    const auto IsWritten = [](const Attr *One) {
+      return isa<CUDADeviceAttr, CUDAConstantAttr>(One) && !One->isImplicit();
+    };
     if (!Analysis || !Variable || isShared(*Variable) ||
-        (!Variable->hasAttr<CUDADeviceAttr>() &&
-         !Variable->hasAttr<CUDAConstantAttr>()))
+        llvm::none_of(Variable->attrs(), IsWritten))
       return;
     auto &Language = const_cast<LangOptions &>(Analysis->getLangOpts());
     Language.GPUAllowDeviceInit = false;

@@ -58,7 +58,7 @@ def kept(arguments: list[str], work: Path) -> list[str]:
     for before, word in pairwise(arguments[:-1]):
         if word.startswith(str(work)):
             found += [before, word]
-        elif word.startswith("-D") or "wrong" in word:
+        elif (word.startswith("-D") and "__CUDA_ARCH_LIST__" not in word) or "wrong" in word:
             found.append(word)
     return found
 
