@@ -8,6 +8,7 @@ else()
 endif()
 option(CUDA_TIDY_BUILD_TOOLS "Build the checks and the tools (needs LLVM 22)" ${is_top_level})
 option(CUDA_TIDY_INSTALL "Add the rules for installing" ${is_top_level})
+option(CUDA_TIDY_BUILD_TESTS "Build the tests along with the tools (needs nvcc)" ON)
 option(CUDA_TIDY_WERROR "Treat compiler warnings as errors" OFF)
 
 # A language that only this folder enables would break the project around it.
@@ -24,7 +25,9 @@ if(CUDA_TIDY_BUILD_TOOLS)
   add_subdirectory(checks)
   add_subdirectory(tool)
   add_subdirectory(tool/sim)
-  add_subdirectory(test)
+  if(CUDA_TIDY_BUILD_TESTS)
+    add_subdirectory(test)
+  endif()
 endif()
 
 if(CUDA_TIDY_INSTALL)

@@ -4,13 +4,21 @@
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/cuda-tidy
 toolkits=$cache/toolkits
 
-install_debian_packages() {
-  local missing=() as_root=()
+conda=$(type -P micromamba mamba conda | head -1 || true)
+
+is_debian_12() { grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; }
+
+can_be_root() { ((EUID == 0)) || sudo -n true 2>/dev/null; }
+
+missing_debian_packages() {
   for package; do
-    if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
-      missing+=("$package")
-    fi
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || echo "$package"
   done
+}
+
+install_debian_packages() {
+  local missing as_root=()
+  mapfile -t missing < <(missing_debian_packages "$@")
   ((${#missing[@]})) || return 0
   if ! command -v apt-get >/dev/null; then
     echo "This script installs Debian packages; see docs/installing.md for other systems." >&2
@@ -22,10 +30,26 @@ install_debian_packages() {
     apt-get install -y --no-install-recommends "${missing[@]}"
 }
 
+# Makes an environment in the folder $1.
+install_conda_packages() {
+  if [[ -z $conda ]]; then
+    echo "This needs micromamba or conda on the PATH." >&2
+    return 1
+  fi
+  "$conda" create -q -y --override-channels -c conda-forge -p "$@"
+}
+
 install_conda_toolkit() {
   [[ -x $toolkits/$1/bin/nvcc ]] ||
-    micromamba create -q -y -p "$toolkits/$1" -c conda-forge "cuda-version=$1" \
+    install_conda_packages "$toolkits/$1" "cuda-version=$1" \
       cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-cccl
+}
+
+# Clang's CUDA headers do not get on with the newest C++ library.
+install_conda_llvm() {
+  [[ -x $cache/llvm/bin/clang-tidy ]] ||
+    install_conda_packages "$cache/llvm" {clangxx,clangdev,clang-tools,lit,lld,llvmdev}=22.1 \
+      "libstdcxx-devel_linux-$(uname -m | sed s/x86_//)=13" ccache cmake gtest make ninja python zlib
 }
 
 # CUDA 11.8 from non-free, unpacked in NVIDIA's layout. apt gets lists of its

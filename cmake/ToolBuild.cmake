@@ -20,6 +20,11 @@ if(CUDA_TIDY_WERROR)
   add_compile_options(-Werror)
 endif()
 
+# conda-forge builds LLVM with GCC, which mangles some templates as clang 17 did.
+if(EXISTS ${LLVM_INSTALL_PREFIX}/conda-meta)
+  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fclang-abi-compat=17>)
+endif()
+
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env

@@ -16,7 +16,13 @@ config.excludes = ["Inputs", "bench"]
 config.test_source_root = f"{config.source_root}/test"
 config.test_exec_root = f"{config.build_root}/test"
 config.environment["PATH"] = os.pathsep.join(
-    [f"{config.build_root}/bin", config.llvm_tools, os.environ["PATH"]]
+    [
+        f"{config.build_root}/bin",
+        config.llvm_tools,
+        # conda-forge keeps FileCheck there.
+        f"{config.llvm_tools}/../libexec/llvm",
+        os.environ["PATH"],
+    ]
 )
 config.environment["HOME"] = os.environ.get("HOME", "")
 config.environment["XDG_CACHE_HOME"] = f"{config.build_root}/test/cache"

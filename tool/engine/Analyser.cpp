@@ -201,7 +201,8 @@ void Analyser::receive(Request &Asked, bool WasShared,
   if (!Done.Mismatch.empty())
     return retreat(Asked, Done.Mismatch);
   // Only a plain parse can say that a file is wrong.
-  if (WasShared && Done.Found.Error) {
+  if (WasShared && Done.Found.Error &&
+      !(Asked.Task->ExpectsErrors && Done.Found.Meant)) {
     const Note &Error = *Done.Found.Error;
     Asked.Obstacle =
         Error.Message +

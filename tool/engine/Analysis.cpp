@@ -76,7 +76,7 @@ private:
       if (Fails && Task.GoesPastErrors)
         Result.Units.push_back(std::move(Code.Record));
     }
-    if (!Broken.holdAll())
+    if (!Broken.holdAll() || (Fails && Task.ExpectsErrors))
       return;
     Broken.drop(*Notes);
     (Fails ? Result.Rest : Result.Units)
@@ -106,8 +106,9 @@ private:
     Compiler.getFrontendOpts().DisableFree = true;
     // A branch for another system includes headers that this one lacks.
     Compiler.getDiagnostics().setFatalsAsError(Out.Found.Meant.has_value());
-    if (Shared) {
+    if (Shared)
       startFromPreamble(*Shared, Compiler);
+    if (Shared && !Task.ExpectsErrors) {
       // After any error the file is parsed again.
       Compiler.getDiagnostics().setFatalsAsError(false);
       Compiler.getDiagnostics().setErrorLimit(1);
@@ -130,7 +131,9 @@ private:
         Compiler.getPreprocessor(), Task, Settings, Errors, Out.Found);
     if (!Shared)
       return Runner;
-    return adaptToPreamble(std::move(Runner), *Shared, Compiler, Out.Mismatch);
+    return adaptToPreamble(std::move(Runner), *Shared, Compiler,
+                           Task.ExpectsErrors ? &Errors.Locations : nullptr,
+                           Out.Mismatch);
   }
 
   const Parse &Task;

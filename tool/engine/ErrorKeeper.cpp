@@ -22,6 +22,7 @@ void ErrorKeeper::HandleDiagnostic(DiagnosticsEngine::Level Level,
   if (!IsError && (Level != DiagnosticsEngine::Note || All.empty()))
     return;
   const SourceLocation Loc = Info.getLocation();
+  Locations.push_back(Loc);
   if (Loc.isValid() && !Places)
     Places.emplace(Info.getSourceManager(), Language);
   const Place Where = Loc.isValid() ? Places->reported(Loc) : Place();

@@ -21,6 +21,8 @@ public:
   /// These two have an entry for each error.
   std::vector<ParseError> All;
   std::vector<ErrorTrail> Trails;
+  /// Of all errors and their notes.
+  std::vector<SourceLocation> Locations;
 
   /// That error is not to fail the parse.
   void forgive(size_t Error) { Reported[Error].reset(); }

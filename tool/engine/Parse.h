@@ -23,6 +23,8 @@ struct Parse {
   /// A library's function is instantiated only if a check asks for it.
   bool DefersLibraries = false;
 
+  /// It is of a variant, which often has errors. Those need no plain parse.
+  bool ExpectsErrors = false;
   /// Macros that are defined after the headers which every unit has, and so
   /// need no preamble of their own.
   std::string Definitions = {};

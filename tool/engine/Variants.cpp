@@ -155,6 +155,7 @@ std::string Variant::describe() const {
 void Variant::applyTo(
     Parse &Task, FileStore &Files,
     llvm::function_ref<unsigned(const Place &)> OffsetNow) const {
+  Task.ExpectsErrors = !Outcomes.empty();
   // Code may use the value too, and a forced header comes before `Definitions`.
   std::vector<std::string> &Flags = Task.Work.Command.Flags;
   for (const auto &[Name, Value] : Pins) {

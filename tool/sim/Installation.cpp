@@ -45,7 +45,8 @@ llvm::Expected<Installation> findInstallation(const char *Program,
       llvm::sys::findProgramByName(ClangName);
 
   Installation Found;
-  Found.Clang = firstWith("", {BUILT_WITH_CLANG, OnPath ? *OnPath : ""});
+  Found.Clang = firstWith("", {BUILT_WITH_CLANG, Prefix + "/bin/" + ClangName,
+                               OnPath ? *OnPath : ""});
   Found.Toolkit = findToolkit(Options);
   Found.RuntimeHeaders =
       firstWith("/cufetch/texture.cuh",

@@ -85,6 +85,8 @@ std::vector<std::string> clangArguments(const Job &Work) {
     Add({Work.Kind == SourceKind::C ? "c" : "c++"});
   }
 
+  llvm::append_range(Arguments, hostHeaderFlags());
+
   const unsigned Year = standardYear(Command.Standard);
   if (Work.Kind != SourceKind::C)
     Add({"-std=gnu++" +

@@ -1,6 +1,7 @@
 #include "checks/base/cuda/Toolkit.h"
 #include "checks/base/source/Paths.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -102,10 +103,35 @@ const std::string &singleHeaders() {
 }
 
 const std::string &clangResources() {
-  static const std::string Bundled = besideProgram("lib/cuda-tidy/clang");
-  static const std::string Folder =
-      fs::exists(Bundled) ? Bundled : CUDA_TIDY_CLANG_RESOURCES;
+  static const std::string Folder = [] {
+    // The tarball's, and those of a prefix that we share with LLVM.
+    for (const std::string &Near :
+         {besideProgram("lib/cuda-tidy/clang"),
+          besideProgram("lib/clang/" + std::to_string(LLVM_VERSION_MAJOR))})
+      if (fs::exists(Near + "/include/stddef.h"))
+        return Near;
+    return std::string(CUDA_TIDY_CLANG_RESOURCES);
+  }();
   return Folder;
+}
+
+const std::vector<std::string> &hostHeaderFlags() {
+  static const auto Flags = []() -> std::vector<std::string> {
+    if (fs::exists("/usr/include/c++"))
+      return {};
+    for (const std::string &Prefix :
+         {llvm::sys::Process::GetEnv("CONDA_PREFIX").value_or(""),
+          besideProgram(""), realPath(clangResources() + "/../../..")})
+      for (const StringRef Machine : {"x86_64", "aarch64"})
+        if (const std::string Triple = (Machine + "-conda-linux-gnu").str();
+            !Prefix.empty() && fs::exists(Prefix + "/lib/gcc/" + Triple))
+          return {
+              "--target=" + Triple, "--gcc-toolchain=" + Prefix,
+              (llvm::Twine("--sysroot=") + Prefix + "/" + Triple + "/sysroot")
+                  .str()};
+    return {};
+  }();
+  return Flags;
 }
 
 } // namespace clang::tidy::cuda

@@ -5,6 +5,7 @@
 #include "llvm/Support/Error.h"
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace clang::tidy::cuda {
 
@@ -36,5 +37,7 @@ const std::string &runtimeHeaders();
 const std::string &singleHeaders();
 /// The folder that holds clang's own `include/`.
 const std::string &clangResources();
+/// On a machine with no C++ library of its own, what finds conda's.
+const std::vector<std::string> &hostHeaderFlags();
 
 } // namespace clang::tidy::cuda

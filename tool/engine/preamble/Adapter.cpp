@@ -126,18 +126,23 @@ class Adapter : public MultiplexConsumer {
 public:
   Adapter(std::unique_ptr<ASTConsumer> Checks, const Contents &Shared,
           CompilerInstance &Compiler, Visibility &Headers,
+          const std::vector<SourceLocation> *Errors,
           const std::string &Mismatch)
       : MultiplexConsumer(std::move(Checks)), Shared(Shared),
-        Compiler(Compiler), Headers(Headers), Mismatch(Mismatch),
-        Contacts(Headers) {}
+        Compiler(Compiler), Headers(Headers), Errors(Errors),
+        Mismatch(Mismatch), Contacts(Headers) {}
 
   ASTMutationListener *GetASTMutationListener() override { return &Log; }
 
   void HandleTranslationUnit(ASTContext &Context) override {
     if (Context.getLangOpts().LangStd != Shared.Standard)
       Headers.refuse("it needs a later C++ standard");
-    if (Compiler.getDiagnostics().hasErrorOccurred())
+    if (Compiler.getDiagnostics().hasErrorOccurred() && !Errors)
       return;
+    if (Errors && !llvm::all_of(*Errors, [&](SourceLocation Loc) {
+          return Headers.isVisible(Loc);
+        }))
+      return Headers.refuse("an error names a header that it has not included");
     preambleShortlist() = [this] { return shortlist(); };
     preambleUsers() = [this](auto Names) { return usersOf(Names); };
     Contacts.run(Context);
@@ -216,6 +221,7 @@ private:
   const Contents &Shared;
   CompilerInstance &Compiler;
   Visibility &Headers;
+  const std::vector<SourceLocation> *const Errors;
   const std::string &Mismatch;
   ContactFinder Contacts;
   InstantiationLog Log;
@@ -237,11 +243,13 @@ void startFromPreamble(const Contents &Shared, CompilerInstance &Compiler) {
 
 std::unique_ptr<ASTConsumer>
 adaptToPreamble(std::unique_ptr<ASTConsumer> Checks, const Contents &Shared,
-                CompilerInstance &Compiler, std::string &Mismatch) {
+                CompilerInstance &Compiler,
+                const std::vector<SourceLocation> *Errors,
+                std::string &Mismatch) {
   Preprocessor &PP = Compiler.getPreprocessor();
   auto Headers = std::make_unique<Visibility>(Shared, PP, Mismatch);
   auto Adapted = std::make_unique<Adapter>(std::move(Checks), Shared, Compiler,
-                                           *Headers, Mismatch);
+                                           *Headers, Errors, Mismatch);
   PP.addPPCallbacks(std::move(Headers));
   return Adapted;
 }
