@@ -4,13 +4,12 @@
 namespace clang::tidy::cuda {
 namespace {
 
-/// Each target, and the toolkit that brought it. Clang rejects inline assembly
-/// in CUDA 12.0's headers for sm_90.
+/// Each target, and the toolkit that brought it.
 constexpr std::pair<unsigned, unsigned> FirstToolkits[] = {
     {35, 0},      {37, 0},      {50, 0},      {52, 0},      {53, 0},
     {60, 0},      {61, 0},      {62, 0},      {70, 0},      {72, 0},
     {75, 0},      {80, 0},      {86, 0},      {87, 0},      {88, 13000},
-    {89, 0},      {90, 12040},  {100, 12080}, {101, 12080}, {103, 12090},
+    {89, 0},      {90, 11080},  {100, 12080}, {101, 12080}, {103, 12090},
     {110, 13000}, {120, 12080}, {121, 12090}};
 
 constexpr StringRef Mentions[] = {"__CUDA_ARCH", "PTX_ARCH", "NV_PROVIDES_SM",
@@ -65,6 +64,9 @@ std::string DeviceTarget::name() const {
 }
 
 bool DeviceTarget::isReadable(const Toolkit &Cuda) const {
+  // Clang rejects inline assembly in the headers of CUDA 12.0 for sm_90.
+  if (Number >= 90 && Cuda.Version >= 12000 && Cuda.Version < 12040)
+    return false;
   return Number >= Cuda.oldestArchitecture() &&
          llvm::any_of(FirstToolkits, [&](const auto &Known) {
            return Known.first == Number && Known.second <= Cuda.Version;

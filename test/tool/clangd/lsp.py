@@ -7,6 +7,7 @@ Usage: lsp.py STEP...
     type OLD NEW       replace text in the buffer
     complete TEXT      print the completions just after TEXT
     save               write the buffer to its file
+    write FILE TEXT    write another file, as another program would
     log                print how many preambles the server has built
 
 `fix` and `type` print the diagnostics that follow.
@@ -147,6 +148,10 @@ class Editor:
         position = {"line": len(lines) - 1, "character": len(lines[-1])}
         found = self.link.request("textDocument/completion", {**self._document(), "position": position})
         print("completions:", *sorted(item["filterText"] for item in found["items"]))
+
+    def write(self, name: str, text: str) -> None:
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(text)
 
     def save(self) -> None:
         self.path.write_bytes(self.text.encode())
