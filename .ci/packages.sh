@@ -49,7 +49,7 @@ install_conda_toolkit() {
 install_conda_llvm() {
   [[ -x $cache/llvm/bin/clang-tidy ]] ||
     install_conda_packages "$cache/llvm" {clangxx,clangdev,clang-tools,lit,lld,llvmdev}=22.1 \
-      "libstdcxx-devel_linux-$(uname -m | sed s/x86_//)=13" ccache cmake gtest make ninja python zlib
+      {libgcc,libstdcxx}-devel_linux-"$(uname -m | sed s/x86_//)"=13 ccache cmake gtest make ninja python zlib
 }
 
 # CUDA 11.8 from non-free, unpacked in NVIDIA's layout. apt gets lists of its

@@ -23,6 +23,7 @@ build:
 requirements:
   build:
     - clangxx ${{ llvm }}.*
+    - libgcc-devel_${{ target_platform }} 13.*
     - libstdcxx-devel_${{ target_platform }} 13.*
     - sysroot_${{ target_platform }} 2.28.*
     - cmake
