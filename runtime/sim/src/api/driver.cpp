@@ -133,8 +133,13 @@ CUresult getTextureResource(CUDA_RESOURCE_DESC *result, CUtexObject handle) {
   });
 }
 
+#if CUDART_VERSION >= 12000
 CUresult getProcAddress(const char *name, void **function, int version,
                         cuuint64_t, int *status);
+#else
+CUresult getProcAddress(const char *name, void **function, int version,
+                        cuuint64_t);
+#endif
 
 struct EntryPoint {
   template <class Function>
@@ -169,6 +174,7 @@ void *lookUp(const char *name) {
   return nullptr;
 }
 
+#if CUDART_VERSION >= 12000
 CUresult getProcAddress(const char *name, void **function, int, cuuint64_t,
                         int *status) {
   if (!name || !function)
@@ -188,14 +194,32 @@ cudaError_t getEntryPoint(const char *name, void **function,
                            : cudaDriverEntryPointSymbolNotFound);
   return cudaSuccess;
 }
+#else
+CUresult getProcAddress(const char *name, void **function, int, cuuint64_t) {
+  if (!name || !function)
+    return CUDA_ERROR_INVALID_VALUE;
+  *function = lookUp(name);
+  return *function ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
+}
+#endif
 
 } // namespace
 
+#if CUDART_VERSION < 12000
+cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr,
+                                    unsigned long long flags) {
+  const CUresult result = getProcAddress(symbol, funcPtr, 0, flags);
+  return result == CUDA_SUCCESS
+             ? cudaSuccess
+             : apiCall([&] { return static_cast<cudaError_t>(result); });
+}
+#else
 cudaError_t
 cudaGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned long long,
                         cudaDriverEntryPointQueryResult *driverStatus) {
   return getEntryPoint(symbol, funcPtr, driverStatus);
 }
+#endif
 
 #if CUDART_VERSION >= 12050
 cudaError_t cudaGetDriverEntryPointByVersion(

@@ -22,8 +22,8 @@
 #include <new>
 #include <time.h>
 
-#if CUDART_VERSION < 12000
-#error "the simulator needs CUDA 12 or later"
+#if CUDART_VERSION < 11080
+#error "the simulator needs CUDA 11.8 or later"
 #elif defined(CUFETCH_SIM_TOOLKIT) &&                                          \
     CUFETCH_SIM_TOOLKIT != CUDART_VERSION / 1000
 #error "the simulator was built for another major version of CUDA"
