@@ -13,6 +13,14 @@
 namespace cufetch::sim {
 namespace {
 
+bool isSeamless([[maybe_unused]] const cudaTextureDesc &sampler) {
+#if CUDART_VERSION >= 12000
+  return sampler.seamlessCubemap;
+#else
+  return false;
+#endif
+}
+
 /// A texel, and how many 256ths of the way to the next one a point lies.
 struct Place {
   long long texel = 0;
@@ -69,7 +77,7 @@ public:
         isMipmapped_(texture.array && !texture.array->levels.empty()),
         isNormalized_(sampler_.normalizedCoords || isCube_ ||
                       (isMipmapped_ && texture.array->levels.size() > 1)),
-        isSeamless_(isCube_ && sampler_.seamlessCubemap),
+        isSeamless_(isCube_ && isSeamless(sampler_)),
         isLinear_(sampler_.filterMode == cudaFilterModeLinear) {
     std::copy(request.position.begin(), request.position.end(),
               position_.begin());
