@@ -50,6 +50,8 @@ cuda = clang_root(Path(config.nvcc).resolve().parent.parent)
 config.environment["CUDA_PATH"] = str(cuda)
 if (cuda / "include" / "cccl").exists():
     config.available_features.add("cuda-13")
+if "textureReference" not in (cuda / "include" / "texture_types.h").read_text():
+    config.available_features.add("no-references")
 
 # Older toolkits, which .ci/run provides.
 cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))

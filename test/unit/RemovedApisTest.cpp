@@ -76,6 +76,8 @@ std::vector<std::string> missingIn(const std::string &Source) {
 }
 
 TEST(RemovedApis, EveryRowIsDeclared) {
+  if (cantFail(findToolkit("")).Version < 13000)
+    GTEST_SKIP() << "some rows are for names that came after this toolkit";
   std::string Source = "#include <cudaTypedefs.h>\n#include <cub/cub.cuh>\n";
   for (const RemovedApi &Api : removedApis())
     if (isInEveryInstallation(Api))

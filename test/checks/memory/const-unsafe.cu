@@ -1,3 +1,4 @@
+// REQUIRES: cuda-13
 // RUN: sed 's| *//.*||' %s > %t.cu
 // RUN: %tidy --checks=-*,cuda-const-unsafe-load --fix %t.cu -- %cuda_flags | FileCheck %s --implicit-check-not=warning:
 // RUN: FileCheck %s --check-prefix=FIXED < %t.cu

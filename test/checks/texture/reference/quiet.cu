@@ -1,5 +1,6 @@
 // Valid code for CUDA 12 and 13, which only looks like references.
 //
+// REQUIRES: no-references
 // RUN: %migrate -- | grep 'No findings'
 // RUN: %tidy --checks=-*,cuda-texture-reference main.cu -- %cuda_flags 2>&1 | count 0
 // RUN: %nvcc -c main.cu

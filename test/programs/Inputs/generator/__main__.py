@@ -9,6 +9,7 @@ import shutil
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 from . import steps
@@ -88,7 +89,7 @@ def take_step(arguments: argparse.Namespace, seed: int) -> Result:
 def main() -> int:
     arguments = parse_arguments()
     done = []
-    with ProcessPoolExecutor(arguments.j) as pool:
+    with ProcessPoolExecutor(arguments.j, get_context("fork")) as pool:
         outcomes = pool.map(partial(take_step, arguments), arguments.seeds)
         try:
             for seed, result in zip(arguments.seeds, outcomes, strict=True):
