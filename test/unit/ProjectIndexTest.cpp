@@ -20,6 +20,8 @@ TEST(FileSketch, HasEachWordAndFewOthers) {
   }
   EXPECT_LT(Mistakes, 30);
   EXPECT_TRUE(maySpell(Sketch, "kernel"));
+  EXPECT_TRUE(
+      maySpell(FileSketch("\xEF\xBB\xBFgr\xC3\xBCn();"), "gr\xC3\xBCn"));
 }
 
 TEST(FileSketch, NoticesCuda) {

@@ -28,7 +28,6 @@ Parse Analyser::parseOf(const Job &Work, Side Seen, const Texts &Edited) {
              Settings.ExtraArgs.value_or(None),
              Opts.makesFixes() || Opts.FixesErrors};
   Task.GoesPastErrors = Opts.FixesErrors;
-  Task.DefersLibraries = Opts.UsesPreambles;
   for (const auto &Text : Edited)
     if (Work.mayRead(Text.first))
       Task.Replaced.insert(Text);

@@ -8,6 +8,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/HeaderSearch.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Tooling/Tooling.h"
 
 namespace clang::tidy::cuda::tool {
@@ -22,7 +23,9 @@ public:
         Errors(Errors), Result(Result) {}
 
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl *Instance) override {
-    if (Task.DefersLibraries && !Task.IsThorough)
+    // A plain parse leaves nothing out.
+    if (!PP.getPreprocessorOpts().ImplicitPCHInclude.empty() &&
+        !Task.IsThorough)
       InstanceDeferrer::HandleCXXImplicitFunctionInstantiation(Instance);
   }
 

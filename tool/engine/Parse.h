@@ -20,8 +20,6 @@ struct Parse {
   Texts Replaced = {};
   /// The checks that can bear errors run in spite of them.
   bool GoesPastErrors = false;
-  /// A library's function is instantiated only if a check asks for it.
-  bool DefersLibraries = false;
 
   /// It is of a variant, which often has errors. Those need no plain parse.
   bool ExpectsErrors = false;

@@ -31,9 +31,12 @@ std::vector<Respelling> blankCompilerErrors(StringRef Text) {
     for (const Branch *In = Line.Hash->InBranch; In && Line.Name == "error";
          In = In->Parent)
       IsAboutCompiler |= llvm::any_of(In->Conditions, testsCompiler);
-    if (IsAboutCompiler)
-      for (const RawToken &Token : Line.tokens())
-        Blanks.push_back({Token.Offset, std::string(Token.Text.size(), ' ')});
+    if (!IsAboutCompiler)
+      continue;
+    std::string Blank = Line.Hash.textUpTo(Line.End).str();
+    for (char &C : Blank)
+      C = C == '\n' ? C : ' ';
+    Blanks.push_back({Line.Hash->Offset, std::move(Blank)});
   }
   return Blanks;
 }

@@ -92,7 +92,9 @@ bool InstanceDeferrer::isLibrarys(QualType Written) {
            llvm::all_of(Function->param_types(),
                         [&](QualType One) { return isLibrarys(One); });
   const TagDecl *Tag = Plain->getAsTagDecl();
-  return Tag ? isLibrarys(*Tag) : Plain->isBuiltinType();
+  // A function of a type with no linkage has to be defined.
+  return Tag ? Tag->isExternallyVisible() && isLibrarys(*Tag)
+             : Plain->isBuiltinType();
 }
 
 bool InstanceDeferrer::isLibrarys(ArrayRef<TemplateArgument> Arguments) {

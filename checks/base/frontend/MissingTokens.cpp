@@ -46,7 +46,8 @@ std::optional<CallOfTemplate> readCall(const char *At) {
   int Angles = 0, Parentheses = 0;
   do {
     const char C = *At++;
-    if (!C || StringRef(";{}\"").contains(C) ||
+    if (!C || StringRef(";{}\"#").contains(C) ||
+        (C == '/' && (*At == '/' || *At == '*')) ||
         (Parentheses == 0 &&
          (StringRef(")?=|&").contains(C) || (C == '-' && *At == '>'))))
       return std::nullopt;

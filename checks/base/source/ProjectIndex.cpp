@@ -41,8 +41,9 @@ bool isCudaWord(StringRef Word) {
 FileSketch::FileSketch(StringRef Text)
     : Bits(llvm::NextPowerOf2(Text.size() / 128 + 3)) {
   const auto IsInWord = [](char C) {
-    return isAsciiIdentifierContinue(C, /*AllowDollar=*/true);
+    return isAsciiIdentifierContinue(C, /*AllowDollar=*/true) || !isASCII(C);
   };
+  Text.consume_front("\xEF\xBB\xBF");
   for (const char *At = Text.begin(), *End = Text.end(); At != End;) {
     if (!IsInWord(*At)) {
       const StringRef Rest(At, End - At);
@@ -57,7 +58,8 @@ FileSketch::FileSketch(StringRef Text)
     add(Word);
     if (Word == "include" || Word == "include_next") {
       const StringRef Name =
-          Rest.take_until([](char C) { return C == '\n'; })
+          Rest.ltrim(" \t\\\r\n")
+              .take_until([](char C) { return C == '\n'; })
               .drop_until([](char C) { return C == '"' || C == '<'; });
       if (!Name.empty())
         IncludedNames.emplace_back(Name.slice(1, Name.find_first_of("\">", 1)));

@@ -58,6 +58,9 @@ struct Bounds {
   int left, high;
 };
 __device__ int either(bool first, bool second) { return first || second; }
+#define IS_LOW bounds.high < value
+#define IS_HIGH value > (bounds.high)
+__device__ bool isLow(Bounds bounds, int value) { return IS_LOW; }
 template <class T, class Own> __device__ T shifted(T value, const Own *own, Bounds bounds) {
   return Shift<T>::left<2>(value) + Own::left<sizeof(T)>(value) + own->both<3, 1>(value) +
          either(bounds.high < value, value > (bounds.left));
