@@ -74,6 +74,7 @@ private:
 
   bool isChecked(const Decl &Declared) const;
   void index();
+  std::vector<Cursor> findInactiveSpellings(StringRef Name, SourceRange Range);
   bool isCompiled(Cursor At);
   bool isExpandedArgument(Cursor At);
   void addMacroSpellings(StringRef Name, TokenRange Tokens,
@@ -91,6 +92,10 @@ private:
       CallsByKind;
   llvm::DenseSet<const FunctionDecl *> AddressTaken;
   std::map<const FunctionDecl *, FunctionBody> Bodies;
+  /// Each instantiation asks again.
+  std::map<std::tuple<std::string, SourceLocation, SourceLocation>,
+           std::vector<Cursor>>
+      Inactive;
 };
 
 } // namespace clang::tidy::cuda

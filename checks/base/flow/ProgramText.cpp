@@ -34,6 +34,15 @@ std::vector<Cursor> Program::spellings(StringRef Name, SourceRange Range) {
 
 std::vector<Cursor> Program::inactiveSpellings(StringRef Name,
                                                SourceRange Range) {
+  const auto [Entry, IsNew] =
+      Inactive.try_emplace({Name.str(), Range.getBegin(), Range.getEnd()});
+  if (IsNew)
+    Entry->second = findInactiveSpellings(Name, Range);
+  return Entry->second;
+}
+
+std::vector<Cursor> Program::findInactiveSpellings(StringRef Name,
+                                                   SourceRange Range) {
   const FileID Home = SM.getFileID(SM.getExpansionLoc(Range.getBegin()));
   std::vector<Cursor> Found;
   for (const SourceRange Branch : Notes.Skipped) {
