@@ -111,9 +111,8 @@ std::shared_ptr<const tool::Workspace> workspaceOf(const std::string &File) {
   const std::scoped_lock Lock(Guard);
   const std::vector<std::string> Folders = projectFolderOf(File);
   const auto Find = [&](const std::string &Key,
-                        std::vector<std::string> Named) {
-    return Listings.try_emplace(Key, Folders, std::move(Named))
-        .first->second.current();
+                        const std::vector<std::string> &Named) {
+    return Listings.try_emplace(Key, Folders, Named).first->second.current();
   };
   if (!Folders.empty())
     if (auto Whole = Find(Folders.front(), {}); !Whole || Whole->owns(File))

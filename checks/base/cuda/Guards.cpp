@@ -120,13 +120,22 @@ bool testsUnknownVersion(const Directive &Line, const UnitText &Text) {
   return false;
 }
 
-/// Whether another branch of the same `#if` spells `Name`.
+/// A chain may have thousands of branches, and each may have a use.
+constexpr size_t Nearest = 16;
+
+/// Whether a branch of the same `#if` that is near `Own` spells `Name`.
 bool siblingSpells(const Branch &Own, StringRef Name) {
   const Directive *First = Own.Conditions.front();
-  for (Cursor At = First->End; At && At->InBranch != Own.Parent; ++At)
-    if (At->InBranch && At->InBranch != &Own && At->Text.contains(Name) &&
-        At->InBranch->Conditions.front() == First)
+  for (Cursor At = ArrayRef(Own.Conditions).take_back(Nearest).front()->End;
+       At && At->InBranch != Own.Parent; ++At) {
+    const Branch *In = At->InBranch;
+    if (!In || In == &Own || In->Conditions.front() != First)
+      continue;
+    if (In->Conditions.size() > Own.Conditions.size() + Nearest)
+      break;
+    if (At->Text.contains(Name))
       return true;
+  }
   return false;
 }
 
@@ -140,7 +149,7 @@ bool looksGuarded(Cursor Use, Removal Gone, const UnitText &Text,
                   StringRef Replacement) {
   Conditions Newest = conditionsFor(ArrayRef(Toolkits).back(), Text, true);
   for (const Branch *In = Use->InBranch; In; In = In->Parent)
-    for (const Directive *Line : In->Conditions)
+    for (const Directive *Line : ArrayRef(In->Conditions).take_back(Nearest))
       if (!Newest.of(*Line) &&
           (testsUnknownVersion(*Line, Text) ||
            (!Replacement.empty() && siblingSpells(*In, Replacement))))

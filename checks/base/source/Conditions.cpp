@@ -9,7 +9,7 @@ namespace clang::tidy::cuda {
 using Value = Conditions::Value;
 
 /// These bound the work and the recursion, whatever the input.
-constexpr unsigned MaxSteps = 2000, MaxNesting = 64;
+constexpr unsigned MaxSteps = 2000, MaxNesting = 64, MaxBranches = 128;
 
 static Value combine(tok::TokenKind Operator, Value Left, Value Right) {
   if (Operator == tok::ampamp && (Left == 0 || Right == 0))
@@ -109,6 +109,8 @@ Value Conditions::of(const Directive &Line) {
 
 Value Conditions::takes(const Branch &Taken) {
   Value Result = of(Taken.opening());
+  if (Taken.Conditions.size() > MaxBranches)
+    return combine(tok::ampamp, Result, std::nullopt);
   for (const Directive *Earlier : ArrayRef(Taken.Conditions).drop_back())
     Result = combine(tok::ampamp, Result,
                      Earlier->IsIncludeGuard ? Value() : negate(of(*Earlier)));
