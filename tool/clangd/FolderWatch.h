@@ -23,8 +23,9 @@ public:
   ~FolderWatch();
 
   void add(llvm::ArrayRef<std::string> Folders);
-  /// Those since the last call. Nothing if some may have been missed, as when
-  /// the system has too few watches.
+  /// False if the system has too few watches.
+  bool isComplete() const { return IsComplete; }
+  /// Those since the last call. Nothing if some may have been missed.
   std::optional<std::vector<Change>> takeChanges();
 
 private:

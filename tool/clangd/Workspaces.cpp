@@ -44,7 +44,9 @@ public:
     const auto Changes = Watch.takeChanges();
     if (Changes && Project)
       update(*Changes);
-    else if (Clock::now() > Listed + UnwatchedLifetime)
+    // The kernel tells only once that its queue has overflowed.
+    else if ((!Changes && Watch.isComplete()) ||
+             Clock::now() > Listed + UnwatchedLifetime)
       list({});
     return Project;
   }

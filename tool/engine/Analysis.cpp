@@ -63,11 +63,13 @@ private:
   }
 
   void handleErrors(ASTContext &Context) {
-    const BrokenBodies Broken(Context, Errors.Trails);
+    std::optional<BrokenBodies> Broken;
+    if (Task.Seen == Side::Host || !Task.ExpectsErrors)
+      Broken.emplace(Context, Errors.Trails);
     // nvcc's host side makes no instance of a device function.
-    if (Task.Seen == Side::Host)
+    if (Broken && Task.Seen == Side::Host)
       for (size_t I = 0; I < Errors.All.size(); ++I)
-        if (Broken.isInDeviceCode(I))
+        if (Broken->isInDeviceCode(I))
           Errors.forgive(I);
     const bool Fails = Errors.first().has_value();
     if (Result.Meant) {
@@ -79,9 +81,9 @@ private:
       if (Fails && Task.GoesPastErrors)
         Result.Units.push_back(std::move(Code.Record));
     }
-    if (!Broken.holdAll() || (Fails && Task.ExpectsErrors))
+    if (!Broken || !Broken->holdAll() || (Fails && Task.ExpectsErrors))
       return;
-    Broken.drop(*Notes);
+    Broken->drop(*Notes);
     (Fails ? Result.Rest : Result.Units)
         .push_back(std::move(check(Context).Record));
   }

@@ -1,6 +1,7 @@
 #include "tool/engine/HostSide.h"
 #include "checks/base/cuda/RemovedApis.h"
 #include "checks/base/flow/Expressions.h"
+#include "checks/base/frontend/MacroValues.h"
 
 namespace clang::tidy::cuda::tool {
 namespace {
@@ -46,7 +47,7 @@ private:
   bool spellsSided(const Directive *Line) const {
     return llvm::any_of(Line->tokens(), [&](const RawToken &Token) {
       return Token.Text.starts_with(SideMacro) || Sided.contains(Token.Text) ||
-             (Token.Text.size() > 5 && hasDispatcher(Token.Text));
+             hasDispatcher(Token.Text);
     });
   }
 
@@ -79,19 +80,9 @@ private:
       return {{0, 0}};
     if (hasDispatcher(Name))
       return Conditions::Macro();
-    const MacroInfo *Macro =
-        Code.PP.getMacroInfo(Code.PP.getIdentifierInfo(Name));
     if (Sided.contains(Name) || Text.changesOf(Name).size() > 1)
       return std::nullopt;
-    if (!Macro)
-      return {{0, 0}};
-    int64_t Value = 0;
-    if (Macro->getNumTokens() == 1 &&
-        !StringRef(Code.PP.getSpelling(Macro->tokens().front()))
-             .rtrim("uUlL")
-             .getAsInteger(0, Value))
-      return {{1, Value}};
-    return {{1, std::nullopt}};
+    return macroAtEnd(Name, Code.PP);
   }
 
   bool isInDeviceBody(Cursor At) const {

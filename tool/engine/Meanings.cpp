@@ -2,6 +2,7 @@
 #include "checks/base/check/Unit.h"
 #include "checks/base/cuda/TextureApi.h"
 #include "checks/base/flow/Expressions.h"
+#include "checks/base/frontend/MacroValues.h"
 #include "checks/base/source/Ownership.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -244,16 +245,8 @@ private:
   }
 
   void addMacro(StringRef Name) {
-    const MacroInfo *Macro =
-        Code.PP.getMacroInfo(Code.PP.getIdentifierInfo(Name));
-    TestedMacro &Tested =
-        Result.Macros.emplace_back(TestedMacro{Name.str(), Macro != nullptr});
-    if (int64_t Value = 0;
-        !Macro || (Macro->getNumTokens() == 1 &&
-                   !StringRef(Code.PP.getSpelling(Macro->tokens().front()))
-                        .rtrim("uUlL")
-                        .getAsInteger(0, Value)))
-      Tested.Value = Value;
+    const Conditions::Macro Last = macroAtEnd(Name, Code.PP);
+    Result.Macros.push_back({Name.str(), Last.IsDefined == 1, Last.Expansion});
   }
 
   Unit &Code;

@@ -29,11 +29,8 @@ struct Parse {
 
   std::vector<std::string> arguments() const {
     // One host side serves all the targets of a command.
-    Job Read = {Work.File,    Work.Folder, Work.Kind,
-                Work.Command, Work.Cuda,   Work.UsesThrustOrCub};
-    if (Seen == Side::Device)
-      Read.Target = Work.Target;
-    std::vector<std::string> All = clangArguments(Read);
+    std::vector<std::string> All = clangArguments(
+        Work, Seen == Side::Device ? Work.Target : DeviceTarget());
     All.insert(All.begin() + 1,
                {"-fsyntax-only", "-resource-dir=" + clangResources(),
                 "-Wno-everything", "-fno-caret-diagnostics",

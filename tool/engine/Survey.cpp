@@ -173,16 +173,21 @@ void Surveyor::describeProject(ProjectInput &Input, const Survey &Found) {
   Input.ToolkitVersion = Selected.ToolkitVersion;
 }
 
-void Surveyor::decide(Survey &Found) {
-  Found.Findings.clear();
+std::vector<Finding> Surveyor::decideAll(Project &Whole) {
+  std::vector<Finding> All;
   for (const CheckEntry &Entry : allChecks())
     // Build files may be all that was named.
     if (const auto Own = JobsByCheck.lookup(Entry.Name);
         !Own.empty() || (Selected.Jobs.empty() && !Selected.BuildFiles.empty()))
       llvm::move(
-          Found.Whole->decide(*Entry.create(Configured.optionsFor(
+          Whole.decide(*Entry.create(Configured.optionsFor(
               Own.empty() ? Selected.BuildFiles.front() : Own.front()->File))),
-          std::back_inserter(Found.Findings));
+          std::back_inserter(All));
+  return All;
+}
+
+void Surveyor::decide(Survey &Found) {
+  Found.Findings = decideAll(*Found.Whole);
   addUnfixable(Found);
   dropUnwanted(Found);
   dropUneditable(Found);
@@ -204,18 +209,15 @@ void Surveyor::addUnfixable(Survey &Found) {
   std::set<std::pair<Place, std::string>> Known;
   for (const Finding &One : Found.Findings)
     Known.emplace(One.Where, One.Check);
-  for (const CheckEntry &Entry : allChecks())
-    if (const auto Own = JobsByCheck.lookup(Entry.Name); !Own.empty())
-      for (Finding &One : Part.decide(
-               *Entry.create(Configured.optionsFor(Own.front()->File)))) {
-        // These notes are about the fix.
-        if (Entry.Group == CheckGroup::Port)
-          One.Notes.clear();
-        One.Repair = nullptr;
-        One.Unread.clear();
-        if (!Known.count({One.Where, One.Check}))
-          Found.Findings.push_back(std::move(One));
-      }
+  for (Finding &One : decideAll(Part)) {
+    // These notes are about the fix.
+    if (findCheck(One.Check).Group == CheckGroup::Port)
+      One.Notes.clear();
+    One.Repair = nullptr;
+    One.Unread.clear();
+    if (!Known.count({One.Where, One.Check}))
+      Found.Findings.push_back(std::move(One));
+  }
 }
 
 void Surveyor::dropUnwanted(Survey &Found) {

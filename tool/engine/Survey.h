@@ -58,6 +58,7 @@ private:
   llvm::Error add(MutableArrayRef<Job> Analysed, std::vector<Analysis> Results,
                   ProjectInput &Input, Survey &Found);
   void describeProject(ProjectInput &Input, const Survey &Found);
+  std::vector<Finding> decideAll(Project &Whole);
   void addUnfixable(Survey &Found);
   void dropUneditable(Survey &Found) const;
   void dropUnwanted(Survey &Found);

@@ -86,9 +86,10 @@ TargetTests JobMaker::targetTestsOf(const Job &Work) {
 }
 
 std::vector<Job> JobMaker::forEachTarget(const Job &Work) {
-  const TargetTests Tests = targetTestsOf(Work);
   const std::set<DeviceTarget> Readable =
       readableTargets(Work.targets(), Work.Cuda);
+  const TargetTests Tests =
+      Readable.size() > 1 ? targetTestsOf(Work) : TargetTests();
   std::vector<Job> Jobs;
   for (const DeviceTarget One : llvm::reverse(Readable))
     if (llvm::none_of(Jobs, [&](const Job &Other) {

@@ -232,7 +232,9 @@ private:
       for (const std::string &Macro : Spoken == Dialect::Nvcc
                                           ? splitList(Value)
                                           : std::vector{Value.str()})
-        if (!Macro.empty())
+        // The targets give that list, also in a command that we have written.
+        if (!Macro.empty() &&
+            !StringRef(Macro).starts_with("__CUDA_ARCH_LIST__"))
           Into.Flags.push_back(Flag.str() + Macro);
     };
 

@@ -45,11 +45,12 @@ std::set<DeviceTarget> Job::targets() const {
   return All;
 }
 
-static std::vector<std::string> deviceArguments(const Job &Work) {
+static std::vector<std::string> deviceArguments(const Job &Work,
+                                                DeviceTarget Target) {
   const std::set<DeviceTarget> Readable =
       readableTargets(Work.targets(), Work.Cuda);
   std::vector<std::string> Arguments =
-      (Work.Target.Number ? Work.Target : *Readable.rbegin()).arguments();
+      (Target.Number ? Target : *Readable.rbegin()).arguments();
   llvm::SetVector<unsigned> Numbers;
   for (const DeviceTarget One : Readable)
     Numbers.insert(One.Number * 10);
@@ -71,7 +72,7 @@ static bool holdsToolkitHeaders(StringRef Folder) {
                              llvm::sys::path::filename(Folder)));
 }
 
-std::vector<std::string> clangArguments(const Job &Work) {
+std::vector<std::string> clangArguments(const Job &Work, DeviceTarget Target) {
   const CompilerCommand &Command = Work.Command;
   std::vector<std::string> Arguments{"clang++", "-x"};
   const auto Add = [&](std::initializer_list<std::string> More) {
@@ -79,7 +80,7 @@ std::vector<std::string> clangArguments(const Job &Work) {
   };
   if (Work.Kind == SourceKind::Cuda) {
     Add({"cuda", "--cuda-path=" + Work.Cuda.Root});
-    llvm::append_range(Arguments, deviceArguments(Work));
+    llvm::append_range(Arguments, deviceArguments(Work, Target));
     Add({"-Wno-unknown-cuda-version"});
   } else {
     Add({Work.Kind == SourceKind::C ? "c" : "c++"});
@@ -109,10 +110,7 @@ std::vector<std::string> clangArguments(const Job &Work) {
     Add({"-isystem", runtimeHeaders()});
 
   for (const std::string &Flag : Command.Flags)
-    // A command that we have written may be read again.
-    if (Flag == "-fgpu-rdc"
-            ? Work.Kind == SourceKind::Cuda
-            : !StringRef(Flag).starts_with("-D__CUDA_ARCH_LIST__"))
+    if (Flag != "-fgpu-rdc" || Work.Kind == SourceKind::Cuda)
       Add({Flag});
   Add({"-c", Work.File});
   return Arguments;

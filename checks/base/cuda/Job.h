@@ -44,6 +44,9 @@ unsigned standardYear(llvm::StringRef Standard);
 unsigned neededStandardYear(const Job &Work);
 
 /// A clang command for the job, from `clang++` to the file. It names no side.
-std::vector<std::string> clangArguments(const Job &Work);
+std::vector<std::string> clangArguments(const Job &Work, DeviceTarget Target);
+inline std::vector<std::string> clangArguments(const Job &Work) {
+  return clangArguments(Work, Work.Target);
+}
 
 } // namespace clang::tidy::cuda

@@ -1,4 +1,5 @@
 #include "checks/base/cuda/Targets.h"
+#include "checks/base/source/Conditions.h"
 #include "clang/Basic/OffloadArch.h"
 
 namespace clang::tidy::cuda {
@@ -26,9 +27,7 @@ std::optional<int64_t> numberAt(Cursor At) {
       return std::nullopt;
     At = Definitions[0] + 1;
   }
-  int64_t Number = 0;
-  return At->Text.rtrim("uUlL").getAsInteger(0, Number) ? std::nullopt
-                                                        : std::optional(Number);
+  return integerLiteral(At->Text);
 }
 
 /// The steps that the comparison of `At` with a number makes, if that is all.
@@ -45,7 +44,7 @@ SmallVector<int64_t, 2> stepsAt(Cursor At) {
       Far -= Way;
     }
     const std::optional<int64_t> Number = numberAt(Near + Way);
-    if (!Number || !IsBound(Far) || !IsBound(Near + 2 * Way))
+    if (!Number || !IsBound(Far) || !IsBound(Near + Way + Way))
       continue;
     if (Near.is(tok::equalequal, tok::exclaimequal))
       return {*Number, *Number + 1};

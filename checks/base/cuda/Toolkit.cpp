@@ -124,7 +124,8 @@ const std::vector<std::string> &hostHeaderFlags() {
           besideProgram(""), realPath(clangResources() + "/../../..")})
       for (const StringRef Machine : {"x86_64", "aarch64"})
         if (const std::string Triple = (Machine + "-conda-linux-gnu").str();
-            !Prefix.empty() && fs::exists(Prefix + "/lib/gcc/" + Triple))
+            !Prefix.empty() &&
+            fs::exists(llvm::Twine(Prefix) + "/lib/gcc/" + Triple))
           return {
               "--target=" + Triple, "--gcc-toolchain=" + Prefix,
               (llvm::Twine("--sysroot=") + Prefix + "/" + Triple + "/sysroot")

@@ -14,7 +14,7 @@
 namespace clang::tidy::cuda {
 namespace {
 
-constexpr llvm::StringLiteral Mark = "cuda_tidy_shared";
+constexpr const char *Mark = "cuda_tidy_shared";
 
 bool mayHaveConstructor(const VarDecl &Variable) {
   const Type *Element = Variable.getType()->getBaseElementTypeUnsafe();
@@ -24,7 +24,7 @@ bool mayHaveConstructor(const VarDecl &Variable) {
 
 struct SharedAttribute : ParsedAttrInfo {
   SharedAttribute() {
-    static constexpr Spelling Names[] = {{ParsedAttr::AS_GNU, Mark.data()}};
+    static constexpr Spelling Names[] = {{ParsedAttr::AS_GNU, Mark}};
     Spellings = Names;
   }
 

@@ -11,6 +11,12 @@ using Value = Conditions::Value;
 /// These bound the work and the recursion, whatever the input.
 constexpr unsigned MaxSteps = 2000, MaxNesting = 64, MaxBranches = 128;
 
+Value integerLiteral(StringRef Text) {
+  int64_t Number = 0;
+  return Text.rtrim("uUlL").getAsInteger(0, Number) ? std::nullopt
+                                                    : Value(Number);
+}
+
 static Value combine(tok::TokenKind Operator, Value Left, Value Right) {
   if (Operator == tok::ampamp && (Left == 0 || Right == 0))
     return 0;
@@ -202,9 +208,8 @@ Value Conditions::operand(Cursor &At, const Directive &Line) {
     At = First.skipBrackets() + 1;
     return IsWhole ? Inner : std::nullopt;
   }
-  if (int64_t Number = 0; First.is(tok::numeric_constant))
-    return First->Text.rtrim("uUlL").getAsInteger(0, Number) ? std::nullopt
-                                                             : Value(Number);
+  if (First.is(tok::numeric_constant))
+    return integerLiteral(First->Text);
   const bool IsCall = At < Line.End && At.is(tok::l_paren);
   if (IsCall || First.is("defined"))
     At = At.skipBrackets() + 1;

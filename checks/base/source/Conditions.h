@@ -10,6 +10,9 @@
 
 namespace clang::tidy::cuda {
 
+/// The value of a token such as `900`, or `0x10u`.
+std::optional<int64_t> integerLiteral(StringRef Text);
+
 /// The project's files in one unit, with their macros and includes.
 class UnitText {
 public:

@@ -164,7 +164,7 @@ struct Function {
   /// For a kernel: its canonical type.
   std::string Signature;
   Place Where;
-  bool IsKernel = false, IsTemplate = false;
+  bool IsKernel = false, IsTemplate = false, IsInline = false;
   bool HasExternalLinkage = false, IsExternC = false, RunsOnHost = false;
   unsigned MinArity = 0, MaxArity = 0, ParameterCount = 0, ParameterBytes = 0;
   /// One for each declaration.
@@ -176,9 +176,10 @@ struct Function {
   /// Why its signature must stay.
   std::optional<Note> Obstacle;
   CUDA_TIDY_FIELDS(Id, Name, QualifiedName, Scope, Signature, Where, IsKernel,
-                   IsTemplate, HasExternalLinkage, IsExternC, RunsOnHost,
-                   MinArity, MaxArity, ParameterCount, ParameterBytes,
-                   ParameterLists, Definitions, Reads, Rivals, Obstacle)
+                   IsTemplate, IsInline, HasExternalLinkage, IsExternC,
+                   RunsOnHost, MinArity, MaxArity, ParameterCount,
+                   ParameterBytes, ParameterLists, Definitions, Reads, Rivals,
+                   Obstacle)
 };
 
 /// A call or launch of a `Function`.

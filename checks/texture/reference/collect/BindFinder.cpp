@@ -110,8 +110,7 @@ bool BindFinder::mayBind(const FunctionDecl &Callee, SourceLocation Call,
   // Thrust and CUB switch devices to ask about them, and switch back.
   if (changesDevice(Callee))
     return ownerOf(Call, Out.SM) != Owner::Toolkit;
-  if (Callee.isNoReturn() ||
-      (Callee.hasAttr<CUDADeviceAttr>() && !Callee.hasAttr<CUDAHostAttr>()))
+  if (Callee.isNoReturn() || runsOnDeviceAlone(Callee))
     return false;
   const bool IsProjects = isProjectCode(Callee.getLocation(), Out.SM);
   if (isVirtual(Callee) && !IsProjects)

@@ -100,6 +100,8 @@ Function &CallCollector::functionOf(const FunctionDecl &Declared) {
   if (Added.IsKernel)
     Added.Signature = Family.getType().getCanonicalType().getAsString();
   Added.IsTemplate = Family.isTemplated();
+  Added.IsInline = Family.getMostRecentDecl()->isInlined() ||
+                   Family.getMostRecentDecl()->isWeak();
   Added.HasExternalLinkage = Family.isExternallyVisible();
   Added.IsExternC = Family.isExternC();
   Added.RunsOnHost = Family.hasAttr<CUDAHostAttr>();

@@ -2,17 +2,50 @@
 // copy of an inline function or a template. Which texture that copy means
 // depends on what the compiler inlined, and the rewrite changes that.
 #include "checks/texture/reference/plan/Plan.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace clang::tidy::cuda::texture {
 
 using UnitSet = std::map<StringRef, const UnitFacts *>;
 
-/// Two that each have a `main` are two programs.
-static bool mayBeLinked(const UnitSet &Units) {
-  return Units.size() > 1 && llvm::any_of(Units, [](const auto &One) {
-           return !One.second->HasMain;
-         });
-}
+namespace {
+
+/// Tells which sources are parts of different programs.
+class Programs {
+public:
+  explicit Programs(const ProjectFacts &Sources) {
+    for (const UnitFacts &Facts : Sources.Units) {
+      std::set<std::string> Own;
+      if (Facts.HasMain)
+        Own.insert("main");
+      for (const Function &One : Facts.Functions)
+        if (One.IsKernel && One.HasExternalLinkage && !One.IsTemplate &&
+            !One.IsInline && !One.Definitions.empty() && !One.Reads.empty())
+          Own.insert(One.QualifiedName + One.Signature);
+      if (const auto [Entry, IsNew] = Symbols.try_emplace(Facts.MainFile, Own);
+          !IsNew)
+        llvm::set_intersect(Entry->second, Own);
+    }
+  }
+
+  bool mayLink(const UnitSet &Units) const {
+    for (auto One = Units.begin(); One != Units.end(); ++One)
+      for (auto Other = Units.begin(); Other != One; ++Other)
+        if (llvm::set_intersection(Symbols.at(One->first),
+                                   Symbols.at(Other->first))
+                .empty())
+          return true;
+    return false;
+  }
+
+private:
+  /// What a source defines in each configuration, and a program can have only
+  /// once. Two libraries may share most symbols and still work, but not a
+  /// kernel that reads a texture, which one of them would not have bound.
+  std::map<StringRef, std::set<std::string>> Symbols;
+};
+
+} // namespace
 
 static bool hasOwnCopy(const Texture &One, const UnitFacts &Facts) {
   return !One.IsMember && !One.IsDeclaredExtern &&
@@ -20,7 +53,8 @@ static bool hasOwnCopy(const Texture &One, const UnitFacts &Facts) {
 }
 
 /// CUDA 11 merged a kernel template; CUDA 13 gives each unit its own.
-static bool launchesOtherCopy(const GraphFunction &Node, const Texture &One) {
+static bool launchesOtherCopy(const GraphFunction &Node, const Texture &One,
+                              const Programs &Built) {
   const Function &Kernel = Node.Merged;
   if (!Kernel.IsKernel || !Kernel.IsTemplate || !Kernel.HasExternalLinkage ||
       Node.DefiningUnits.size() < 2 || !One.IsUsedOnHost)
@@ -35,12 +69,13 @@ static bool launchesOtherCopy(const GraphFunction &Node, const Texture &One) {
             return Own.Id == One.Id && Own.IsUsedOnHost;
           });
     }
-  return LacksBind && mayBeLinked(Launchers);
+  return LacksBind && Built.mayLink(Launchers);
 }
 
 void checkOneDefinition(ProjectFacts &Sources, const CallGraph &Graph,
                         ArrayRef<Texture> Textures, const TextureNeeds &Needs,
                         Verdicts &Decided) {
+  const Programs Built(Sources);
   const auto Refuse = [&](const Texture &One, const Place &Where,
                           const std::string &Names) {
     Decided.add(Restriction{
@@ -52,7 +87,7 @@ void checkOneDefinition(ProjectFacts &Sources, const CallGraph &Graph,
   };
   for (const auto &[Id, Needed] : Needs)
     for (const size_t Index : Needed)
-      if (launchesOtherCopy(Graph[Id], Textures[Index]))
+      if (launchesOtherCopy(Graph[Id], Textures[Index], Built))
         Refuse(Textures[Index], Graph[Id].Merged.Where,
                "'" + Graph[Id].Merged.Name +
                    "' and the functions that bind it");
@@ -64,7 +99,7 @@ void checkOneDefinition(ProjectFacts &Sources, const CallGraph &Graph,
       Copies[One.Id].second[Facts.MainFile] = &Facts;
     }
   for (const auto &[Shared, Units] : llvm::make_second_range(Copies)) {
-    if (!mayBeLinked(Units))
+    if (!Built.mayLink(Units))
       continue;
     std::set<size_t> Launched;
     for (const NodeId &Kernel : Shared->Kernels)
