@@ -5,10 +5,12 @@
 #include "tool/fix/Vendor.h"
 #include "tool/fix/Writer.h"
 #include "tool/fix/layout/Layout.h"
+#include "tool/input/ChangedLines.h"
 #include "tool/report/BuildErrors.h"
 #include "tool/report/Diff.h"
 #include "tool/report/ExportedFixes.h"
 #include "tool/report/Formats.h"
+#include "tool/report/LineTable.h"
 #include "tool/report/TextReport.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -67,6 +69,22 @@ std::vector<FileChange> trialEdits(const Selection &Selected) {
   return Chosen.changes(IncludePlacer(*Selected.Files, nullptr));
 }
 
+/// Returns how many findings it has dropped.
+size_t keepChanged(const ChangedLines &Changed, Survey &Found) {
+  LineTable Lines(*Found.Files);
+  const auto IsChanged = [&](const Place &Where) {
+    return Where.isValid() && Changed.has(Where.File, Lines.find(Where).Line);
+  };
+  const size_t Before = Found.Findings.size();
+  llvm::erase_if(Found.Findings, [&](const Finding &One) {
+    return !IsChanged(One.Where) &&
+           llvm::none_of(One.Notes, [&](const Note &Other) {
+             return IsChanged(Other.Where);
+           });
+  });
+  return Before - Found.Findings.size();
+}
+
 class Examination {
 public:
   explicit Examination(const Options &Opts) : Opts(Opts) {}
@@ -82,6 +100,12 @@ public:
         !Selected.Around.contains(realPath(Opts.VendorFolder)))
       return llvm::createStringError("--vendor '" + Opts.VendorFolder +
                                      "' is outside the project");
+    ChangedLines Changed;
+    if (!Opts.Since.empty())
+      if (llvm::Error Problem =
+              ChangedLines::since(Opts.Since, Selected.Around.root())
+                  .moveInto(Changed))
+        return Problem;
     printUnlisted(Selected, llvm::errs());
     printUnreadTargets(Selected.UnreadTargets, Opts.IsVerbose, llvm::errs());
     Surveyor Reader(Selected, Opts);
@@ -95,7 +119,10 @@ public:
     if (Opts.makesFixes())
       return fix(std::move(*Found), Reader);
     Reader.Parser.finish();
-    return report(*Found, Summary(Opts, *Found));
+    const size_t Older = Opts.Since.empty() ? 0 : keepChanged(Changed, *Found);
+    Summary Totals(Opts, *Found);
+    Totals.Older = Older;
+    return report(*Found, Totals);
   }
 
 private:

@@ -27,7 +27,7 @@ Read     -p DIR           the folder that holds compile_commands.json
          --build CMD      learn the flags from this command, and run it at the end
          --root DIR       edit nothing outside it (default: the repository)
          --exclude GLOB   --cuda-path DIR
-Report   --format text|json|sarif|github  --verbose
+Report   --format text|json|sarif|github  --since REV  --verbose
          --export-fixes FILE.yaml  --export-database DIR
 Speed    -j N  --shard I/N  --timeout SECONDS  --no-preambles
          --no-cache  --cache-dir DIR  --cache-size MiB
@@ -115,6 +115,10 @@ cl::opt<std::string>
 cl::opt<std::string> Shard("shard",
                            cl::desc("Report only part I, from 1, of N parts"),
                            cl::value_desc("I/N"), cl::cat(Category));
+cl::opt<std::string> Since(
+    "since",
+    cl::desc("Report only what touches a line changed since this git revision"),
+    cl::value_desc("rev"), cl::cat(Category));
 cl::opt<bool> NoCache("no-cache", cl::desc("Neither read nor write the cache"),
                       cl::cat(Category));
 cl::opt<std::string> CacheFolder(
@@ -168,6 +172,10 @@ llvm::Error checkOutputs(Action Requested) {
         "--format goes with a report, or with --fix");
   if (!ExportFixes.empty() && Requested != Action::Report)
     return llvm::createStringError("--export-fixes goes with a report alone");
+  if (Since.getNumOccurrences() &&
+      (Since.empty() || Requested != Action::Report || !ExportFixes.empty()))
+    return llvm::createStringError("--since needs a git revision, and only "
+                                   "reports: a fix needs the whole project");
   if (ExportFixes == "-" && Output != Format::Text)
     return llvm::createStringError(
         "--export-fixes and --format cannot share the standard output");
@@ -270,6 +278,7 @@ llvm::Expected<Options> parseOptions(int Count, const char **Arguments) {
   Parsed.Output = Output;
   Parsed.ExplainedCheck = Explain;
   Parsed.ExportedFixes = ExportFixes;
+  Parsed.Since = Since;
   Parsed.CacheFolder = cacheFolder();
   Parsed.CacheBytes = uint64_t(CacheSize) << 20;
   Parsed.UsesPreambles = !NoPreambles;

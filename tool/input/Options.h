@@ -41,6 +41,8 @@ struct Options {
 
   Format Output = Format::Text;
   std::string ExplainedCheck, ExportedFixes;
+  /// A git revision; empty to report on all lines.
+  std::string Since;
   /// From 0.
   unsigned Shard = 0, ShardCount = 1;
 

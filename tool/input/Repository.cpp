@@ -30,29 +30,45 @@ static std::vector<StringRef> environmentForGit() {
   return Variables;
 }
 
-llvm::Expected<std::vector<std::string>> ignoredPaths(StringRef Top) {
-  std::vector<std::string> Paths;
-  if (!fs::exists(Top + "/.git/HEAD") && !fs::is_regular_file(Top + "/.git"))
-    return Paths;
+bool isGitCheckout(StringRef Top) {
+  return !Top.empty() &&
+         (fs::exists(Top + "/.git/HEAD") || fs::is_regular_file(Top + "/.git"));
+}
+
+llvm::Expected<std::string> runGit(StringRef Top,
+                                   llvm::ArrayRef<StringRef> Arguments) {
   const llvm::ErrorOr<std::string> Git = llvm::sys::findProgramByName("git");
   if (!Git)
-    return Paths;
+    return llvm::createStringError("git is not installed");
   llvm::SmallString<128> Output;
   if (const std::error_code Error =
           fs::createTemporaryFile("cuda-tidy", "", Output))
     return llvm::errorCodeToError(Error);
   const llvm::FileRemover Remover(Output);
   // A checkout's monitor is a program, and we run none of the project's.
-  if (llvm::sys::ExecuteAndWait(
-          *Git,
-          {"git", "-C", Top, "-c", "core.fsmonitor=false", "ls-files", "-z",
-           "--others", "--ignored", "--exclude-standard", "--directory"},
-          environmentForGit(), {StringRef(), Output.str(), StringRef()}) != 0)
-    return llvm::createStringError("'git ls-files' fails there");
-  const auto Listing = llvm::MemoryBuffer::getFile(Output);
+  std::vector<StringRef> Command{"git", "-C", Top, "-c",
+                                 "core.fsmonitor=false"};
+  llvm::append_range(Command, Arguments);
+  if (llvm::sys::ExecuteAndWait(*Git, Command, environmentForGit(),
+                                {StringRef(), Output.str(), StringRef()}) != 0)
+    return llvm::createStringError("'git " + Arguments.front() +
+                                   "' fails there");
+  const auto Printed = llvm::MemoryBuffer::getFile(Output);
+  if (!Printed)
+    return llvm::errorCodeToError(Printed.getError());
+  return (*Printed)->getBuffer().str();
+}
+
+llvm::Expected<std::vector<std::string>> ignoredPaths(StringRef Top) {
+  std::vector<std::string> Paths;
+  if (!isGitCheckout(Top) || !llvm::sys::findProgramByName("git"))
+    return Paths;
+  llvm::Expected<std::string> Listing =
+      runGit(Top, {"ls-files", "-z", "--others", "--ignored",
+                   "--exclude-standard", "--directory"});
   if (!Listing)
-    return llvm::errorCodeToError(Listing.getError());
-  for (const StringRef Name : llvm::split((*Listing)->getBuffer(), '\0'))
+    return Listing.takeError();
+  for (const StringRef Name : llvm::split(*Listing, '\0'))
     if (!Name.empty())
       Paths.push_back((Top + "/" + Name.rtrim('/')).str());
   return Paths;

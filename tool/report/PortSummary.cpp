@@ -55,6 +55,10 @@ void Summary::printPort(llvm::raw_ostream &Out) const {
     for (const std::string &Sentence : Entry.create({})->afterword(Own))
       Out << Sentence << '\n';
   }
+  if (!InLockstep.empty())
+    Out << "This code counts on a warp running in step, which the new targets "
+           "do not promise:\n  "
+        << llvm::join(InLockstep, "\n  ") << '\n';
   printCosts(Out);
 
   if (const size_t Left = Safe + Unsafe + Manual)

@@ -1,6 +1,7 @@
 #include "tool/report/Summary.h"
 #include "checks/Checks.h"
 #include "checks/base/source/Paths.h"
+#include "tool/report/LineTable.h"
 #include "tool/report/TextReport.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -30,6 +31,16 @@ Summary::Summary(const Options &Opts, const Survey &Left,
     Fixable[Found.Check][Found.Kind] += Found.Repair && !Found.Repair->IsUnsafe;
     if (Found.Repair && !Found.Remark.empty())
       Costs.push_back(Found.Remark);
+  }
+  if (Opts.Ports && llvm::any_of(allChecks(), [&](const CheckEntry &Entry) {
+        return Entry.create({})->endsLockstep(Made,
+                                              Left.Whole->Input.ToolkitVersion);
+      })) {
+    LineTable Lines(*Left.Files);
+    for (const Finding &Found : Left.Findings)
+      if (findCheck(Found.Check).create({})->needsLockstep(Found))
+        InLockstep.push_back(printable(displayPath(Found.Where.File)) + ":" +
+                             std::to_string(Lines.find(Found.Where).Line));
   }
   for (const FileChange &Change : Changes) {
     if (!this->RuntimeCopy.empty() && isWithin(Change.Path, this->RuntimeCopy))
@@ -127,7 +138,12 @@ void Summary::print(llvm::raw_ostream &Out) const {
                         describeRest() + ".");
   if (const size_t Read = Files - Unparsed - Unchecked;
       !Fixed && !Left && (Read > 0 || Files == 0))
-    Sentences.push_back("No findings in " + count(Read, "file") + ".");
+    Sentences.push_back(
+        "No findings in " +
+        std::string(Opts.Since.empty() ? "" : "the changed lines of ") +
+        count(Read, "file") + ".");
+  if (Older)
+    Sentences.push_back("--since leaves out " + count(Older, "finding") + ".");
   llvm::append_range(Sentences, describeGaps());
   if (HasBuilt)
     Sentences.push_back(describeBuild().str());

@@ -18,6 +18,8 @@ public:
   /// Whether the build passed after the edits, if it was run.
   std::optional<bool> HasBuilt;
   bool HadNothingToBuild = false;
+  /// The findings that `--since` has left out.
+  size_t Older = 0;
 
   void print(llvm::raw_ostream &Out) const;
   ExitCode exitCode() const;
@@ -39,6 +41,8 @@ private:
   std::vector<std::string> ChangedSources, ChangedBuildFiles;
   /// Sentences on what the fixes cost.
   std::vector<std::string> Costs;
+  /// Where code counts on a warp running in step, if the port ends that.
+  std::vector<std::string> InLockstep;
   std::string RuntimeCopy;
   /// For each check, how many findings of each kind have a safe fix.
   std::map<std::string, llvm::StringMap<size_t>> Fixable;

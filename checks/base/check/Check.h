@@ -51,6 +51,14 @@ public:
   virtual std::vector<std::string> afterword(ArrayRef<Finding> Fixed) const {
     return {};
   }
+  /// Whether these fixes move the build to targets on which the threads of a
+  /// warp need not run in step.
+  virtual bool endsLockstep(ArrayRef<Finding> Fixed,
+                            unsigned ToolkitVersion) const {
+    return false;
+  }
+  /// Whether the finding is of code that was right before that.
+  virtual bool needsLockstep(const Finding &One) const { return false; }
   /// Those of its findings that the build files alone show. A build cannot
   /// start until they are fixed.
   virtual std::vector<Finding> examineBuild(const Build &Files) { return {}; }

@@ -225,6 +225,22 @@ std::pair<const NamedDecl *, SourceLocation> namedType(TypeLoc Type) {
   return {};
 }
 
+std::optional<std::pair<StringRef, unsigned>> builtinVariableIn(const Stmt &S) {
+  const auto *Member = dyn_cast<MemberExpr>(&S);
+  const ValueDecl *Named = Member ? namedDecl(*Member->getBase()) : nullptr;
+  const auto *Axis =
+      Named ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+  if (!Axis || !isBuiltinVariable(*Named))
+    return std::nullopt;
+  return {{nameOf(*Named), Axis->getFieldIndex()}};
+}
+
+bool isBuiltinVariable(const ValueDecl &Named) {
+  return Named.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+         llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"},
+                            nameOf(Named));
+}
+
 StringRef nameOf(const NamedDecl &D) {
   return D.getIdentifier() ? D.getName() : StringRef();
 }
@@ -241,6 +257,12 @@ bool runsOnDeviceAlone(const FunctionDecl &Function) {
   return Function.hasAttr<CUDAGlobalAttr>() ||
          (Function.hasAttr<CUDADeviceAttr>() &&
           !Function.hasAttr<CUDAHostAttr>());
+}
+
+bool mayRunOnDevice(const FunctionDecl &Function) {
+  const auto *Device = Function.getAttr<CUDADeviceAttr>();
+  return Function.hasAttr<CUDAGlobalAttr>() ||
+         (Device && !Device->isImplicit());
 }
 
 bool isInRuntime(const Decl &D) {

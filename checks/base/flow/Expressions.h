@@ -60,12 +60,20 @@ int64_t sizeInBytes(QualType Type, const ASTContext &Context);
 /// The class, alias or template that `Type` names, if any, and where.
 std::pair<const NamedDecl *, SourceLocation> namedType(TypeLoc Type);
 
+/// `threadIdx` and its kin.
+bool isBuiltinVariable(const ValueDecl &Named);
+/// The name and the axis, if `S` is a member of one.
+std::optional<std::pair<StringRef, unsigned>> builtinVariableIn(const Stmt &S);
+
 /// Empty for operators, constructors and unnamed declarations.
 StringRef nameOf(const NamedDecl &D);
 /// Whether `Name` is the innermost namespace around `D`, inline ones aside.
 bool isInNamespace(const Decl &D, StringRef Name);
 /// A kernel, or a `__device__` function that is not `__host__` too.
 bool runsOnDeviceAlone(const FunctionDecl &Function);
+/// Clang makes lambdas and constexpr functions `__device__` unasked, so only a
+/// written attribute counts.
+bool mayRunOnDevice(const FunctionDecl &Function);
 /// Whether one of cufetch's headers declares `D`.
 bool isInRuntime(const Decl &D);
 /// Whether the toolkit, the compiler, the prelude or cufetch declares this

@@ -55,6 +55,23 @@ std::optional<LibraryAccess> libraryAccess(const CallExpr &Call,
   return Access;
 }
 
+bool isReadOnlyLoad(const FunctionDecl &Callee) {
+  const std::optional<LibraryAccess> Access = libraryAccess(Callee);
+  if (!Access || Access->IsStore || Access->Kind == LibraryAccess::Tile)
+    return false;
+  const TemplateArgumentList *Arguments =
+      Callee.getTemplateSpecializationArgs();
+  return nameOf(Callee) == "__ldg" ||
+         (Arguments && Arguments->size() &&
+          enumeratorName((*Arguments)[0]) == "LOAD_LDG");
+}
+
+bool isReadOnlyLoad(const GCCAsmStmt &Assembly) {
+  const std::string Text = Assembly.getAsmString();
+  return StringRef(Text).contains("ld.global") &&
+         StringRef(Text).contains(".nc");
+}
+
 StringRef enumeratorName(const TemplateArgument &Argument) {
   if (Argument.getKind() != TemplateArgument::Integral)
     return {};

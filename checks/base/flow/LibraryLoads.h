@@ -26,6 +26,11 @@ std::optional<LibraryAccess> libraryAccess(const FunctionDecl &Callee);
 std::optional<LibraryAccess> libraryAccess(const CallExpr &Call,
                                            ASTContext &Context);
 
+/// `__ldg`, and a `ThreadLoad` with `LOAD_LDG`.
+bool isReadOnlyLoad(const FunctionDecl &Callee);
+/// The same as inline PTX.
+bool isReadOnlyLoad(const GCCAsmStmt &Assembly);
+
 /// The enumerator that a template argument equals, such as "LOAD_LDG".
 StringRef enumeratorName(const TemplateArgument &Argument);
 /// The argument, if it spells an enumerator out rather than computing one.

@@ -1,6 +1,9 @@
 #include "checks/base/flow/Program.h"
+#include "checks/base/flow/Ranges.h"
+#include "checks/base/flow/trace/Traces.h"
 #include "checks/base/frontend/SharedPreamble.h"
 #include "clang/AST/ASTLambda.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace clang::tidy::cuda {
@@ -107,6 +110,46 @@ Program::callsTo(const FunctionDecl &Function) {
   return Found;
 }
 
+std::vector<Occurrence<CallExpr>>
+Program::directCallsTo(const FunctionDecl &Function) {
+  index();
+  std::vector<Occurrence<CallExpr>> Found;
+  if (const auto Indices = CallsByCallee.find(asWritten(Function));
+      Indices != CallsByCallee.end())
+    for (const unsigned Index : Indices->second)
+      if (const IndexedCall &One = Calls[Index];
+          !One.Caller->isDependentContext() &&
+          declaresSameEntity(One.Call->getDirectCallee(), &Function))
+        Found.push_back({One.Call, &bodyOf(*One.Caller)});
+  return Found;
+}
+
+bool Program::isCalledOnDevice(const FunctionDecl &Function) {
+  index();
+  const auto Indices = CallsByCallee.find(asWritten(Function));
+  return Indices != CallsByCallee.end() &&
+         llvm::any_of(Indices->second, [&](unsigned Index) {
+           return mayRunOnDevice(*Calls[Index].Caller);
+         });
+}
+
+std::vector<const FunctionDecl *> Program::sampleOfFunctions() {
+  constexpr size_t MostInstances = 4;
+  llvm::MapVector<const FunctionDecl *, std::vector<const FunctionDecl *>>
+      Families;
+  for (const FunctionDecl *Function : functions()) {
+    auto &Family = Families[asWritten(*Function)];
+    if (!Family.empty() && Family.back()->isDependentContext())
+      Family.pop_back();
+    if (Family.size() < MostInstances)
+      Family.push_back(Function);
+  }
+  std::vector<const FunctionDecl *> Sample;
+  for (const auto &[Written, Family] : Families)
+    llvm::append_range(Sample, Family);
+  return Sample;
+}
+
 bool Program::isAddressTaken(const FunctionDecl &Function) {
   index();
   return AddressTaken.contains(asWritten(Function));
@@ -120,6 +163,18 @@ std::vector<Occurrence<Expr>> Program::usesOf(const ValueDecl &D) {
     for (const Expr *Use : bodyOf(*Function).uses(D))
       Found.push_back({Use, &bodyOf(*Function)});
   return Found;
+}
+
+Ranges &Program::ranges() {
+  if (!KnownRanges)
+    KnownRanges = std::make_shared<Ranges>(*this);
+  return *KnownRanges;
+}
+
+Traces &Program::traces() {
+  if (!KnownTraces)
+    KnownTraces = std::make_shared<Traces>(*this);
+  return *KnownTraces;
 }
 
 } // namespace clang::tidy::cuda

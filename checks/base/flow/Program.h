@@ -12,6 +12,9 @@
 
 namespace clang::tidy::cuda {
 
+class Ranges;
+class Traces;
+
 /// A node, with the function that holds it.
 template <class Node> struct Occurrence {
   const Node *At;
@@ -36,6 +39,8 @@ public:
   Search search() const;
   /// Their definitions, with templates before their instantiations.
   ArrayRef<const FunctionDecl *> functions();
+  /// The same with a few instances for each template, or else its own text.
+  std::vector<const FunctionDecl *> sampleOfFunctions();
   const FunctionBody &bodyOf(const FunctionDecl &Definition);
 
   /// Each call that may reach a function that `Matches`.
@@ -46,9 +51,15 @@ public:
   callsOfKind(bool Matches(const FunctionDecl &));
   /// Each call of `Function` or an instantiation, once for each place.
   std::vector<Occurrence<CallExpr>> callsTo(const FunctionDecl &Function);
+  /// Each call of this very function or instance, outside templates' own text.
+  std::vector<Occurrence<CallExpr>> directCallsTo(const FunctionDecl &Function);
+  bool isCalledOnDevice(const FunctionDecl &Function);
   /// Whether something other than a call names it, in any scope.
   bool isAddressTaken(const FunctionDecl &Function);
   std::vector<Occurrence<Expr>> usesOf(const ValueDecl &D);
+
+  Ranges &ranges();
+  Traces &traces();
 
   /// The project's files as tokens.
   const UnitText &text();
@@ -83,6 +94,8 @@ private:
   const bool ChecksLibraries;
   bool IsIndexed = false;
   std::optional<UnitText> Text;
+  std::shared_ptr<Ranges> KnownRanges;
+  std::shared_ptr<Traces> KnownTraces;
   std::vector<Decl *> Declarations;
   std::vector<const FunctionDecl *> Functions;
   std::vector<IndexedCall> Calls;

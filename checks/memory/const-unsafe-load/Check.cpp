@@ -7,8 +7,12 @@ namespace clang::tidy::cuda {
 namespace {
 
 class ConstUnsafeLoadCheck : public DeclarationCheck {
-  using DeclarationCheck::DeclarationCheck;
+public:
+  explicit ConstUnsafeLoadCheck(CheckOptions &Options)
+      : DeclarationCheck(Options),
+        EarlyReads(Options.flag("EarlyReads", false)) {}
 
+private:
   bool supports(const LangOptions &Language) const override {
     return Language.CUDA;
   }
@@ -16,8 +20,13 @@ class ConstUnsafeLoadCheck : public DeclarationCheck {
   void check(Unit &Code) override {
     findMutableSources(Code);
     findConstCasts(Code);
+    findHostCasts(Code);
     findStaleLoads(Code);
+    findAliasedArguments(Code);
+    findUnorderedLoads(Code, EarlyReads);
   }
+
+  const bool EarlyReads;
 };
 
 } // namespace

@@ -6,7 +6,10 @@ namespace clang::tidy::cuda {
 namespace {
 
 constexpr Violation CastsConstAway{
-    "const-cast", "const is cast away to feed '{0}', which only reads"};
+    "const-cast", "const is cast away to feed '{0}', which only reads"},
+    CastsOnHost{
+        "host-cast",
+        "const is cast away for '{0}', which only reads through this argument"};
 
 bool dropsConst(const ExplicitCastExpr &Cast) {
   if (!pointsToMutable(Cast.getTypeAsWritten()))
@@ -71,7 +74,81 @@ void examine(const ExplicitCastExpr &Cast, const FunctionBody &Body,
   Code.report(std::move(Found));
 }
 
+/// CUB names its inputs so, and takes any iterator for them.
+bool isInputOfAlgorithm(const ParmVarDecl &Parameter,
+                        const FunctionDecl &Callee) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+  const SmallVector<std::string> Words = wordsOf(nameOf(Parameter));
+  return Method && isInNamespace(Callee, "cub") &&
+         nameOf(*Method->getParent()).starts_with("Device") &&
+         (llvm::is_contained(Words, "in") ||
+          llvm::is_contained(Words, "input")) &&
+         !llvm::is_contained(Words, "out") &&
+         asWritten(Callee)->getNumParams() == Callee.getNumParams() &&
+         asWritten(Callee)
+             ->getParamDecl(Parameter.getFunctionScopeIndex())
+             ->getType()
+             ->isTemplateTypeParmType();
+}
+
+/// As from `const void **` to `void **`.
+bool dropsInnerConst(const ExplicitCastExpr &Cast) {
+  const QualType From = Cast.getSubExprAsWritten()->getType(),
+                 To = Cast.getType();
+  return From->isPointerType() && To->isPointerType() &&
+         pointsToConst(From->getPointeeType()) &&
+         pointsToMutable(To->getPointeeType());
+}
+
+bool mayOnlyRead(const FunctionDecl &Callee) {
+  return Callee.hasAttr<CUDAGlobalAttr>() ||
+         (isa<CXXMethodDecl>(Callee) && isInNamespace(Callee, "cub"));
+}
+
+void examineArgument(const ExplicitCastExpr &Cast, const ParmVarDecl &Parameter,
+                     const FunctionDecl &Callee, Unit &Code) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+  if (Method ? !isInputOfAlgorithm(Parameter, Callee)
+             : !pointsToMutable(Parameter.getType()) || !Callee.getBody())
+    return;
+  if (!Method) {
+    PointerUses Uses(Code, /*StopAtLibrary=*/true);
+    if (!Uses.onlyReads(Parameter, Code.bodyOf(Callee)) ||
+        !Uses.Needs.empty() || (!Uses.Reads && Uses.Loads.empty()))
+      return;
+  }
+  Draft Found(Code, CastsOnHost, Cast.getBeginLoc(),
+              ((Method ? Method->getParent()->getName() + "::" : Twine()) +
+               nameOf(Callee))
+                  .str());
+  if (!Method)
+    Found.note(Parameter.getLocation(), "let this parameter point to const");
+  Code.report(std::move(Found));
+}
+
 } // namespace
+
+void findHostCasts(Unit &Code) {
+  for (const auto &[Call, Body] : Code.callsOfKind(mayOnlyRead)) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    if (!Callee || isa<CXXOperatorCallExpr>(Call))
+      continue;
+    if (Callee->hasAttr<CUDAGlobalAttr>() && Callee->getDefinition())
+      Callee = Callee->getDefinition();
+    for (const auto &[Argument, Parameter] :
+         llvm::zip(Call->arguments(), Callee->parameters())) {
+      const Expr *Bare = Argument->IgnoreParenImpCasts();
+      const Expr *Held = Body->onlyValueOf(*Bare);
+      // A variable that is used again may be written through there.
+      if (Held && Body->uses(*namedDecl(*Bare)).size() == 1)
+        Bare = Held->IgnoreParenImpCasts();
+      if (const auto *Cast = dyn_cast<ExplicitCastExpr>(Bare);
+          Cast && (dropsConst(*Cast) ||
+                   (isa<CXXMethodDecl>(Callee) && dropsInnerConst(*Cast))))
+        examineArgument(*Cast, *Parameter, *Callee, Code);
+    }
+  }
+}
 
 void findConstCasts(Unit &Code) {
   llvm::SetVector<const FunctionBody *> Bodies;

@@ -1,4 +1,5 @@
-#include "checks/base/flow/Stepper.h"
+#include "checks/base/check/EventNotes.h"
+#include "checks/base/flow/trace/Stepper.h"
 #include "checks/memory/const-unsafe-load/Findings.h"
 
 namespace clang::tidy::cuda {
@@ -7,31 +8,6 @@ namespace {
 constexpr Violation StaleLoad{"stale-load",
                               "read-only load of memory that this kernel has "
                               "written; it may return the old value"};
-
-bool isReadOnlyLoad(const FunctionDecl &Callee) {
-  const std::optional<LibraryAccess> Access = libraryAccess(Callee);
-  if (!Access || Access->IsStore || Access->Kind == LibraryAccess::Tile)
-    return false;
-  const TemplateArgumentList *Arguments =
-      Callee.getTemplateSpecializationArgs();
-  return nameOf(Callee) == "__ldg" ||
-         (Arguments && Arguments->size() &&
-          enumeratorName((*Arguments)[0]) == "LOAD_LDG");
-}
-
-bool reachesReadOnlyLoad(const FunctionDecl &Function,
-                         llvm::DenseMap<const Decl *, bool> &Known) {
-  if (const auto [Entry, IsNew] = Known.try_emplace(&Function, false); !IsNew)
-    return Entry->second;
-  const bool Reaches =
-      isReadOnlyLoad(Function) ||
-      anyStatement(Function.getBody(), [&](const Stmt &S) {
-        const auto *Call = dyn_cast<CallExpr>(&S);
-        return Call && Call->getDirectCallee() &&
-               reachesReadOnlyLoad(*Call->getDirectCallee(), Known);
-      });
-  return Known[&Function] = Reaches;
-}
 
 /// Whether a reference is bound to the result. Bound to the memory instead, it
 /// would follow later writes.
@@ -114,6 +90,28 @@ void makeCoherent(const CallExpr &Call, const FunctionBody &Body, Program &Code,
     Repair.abandon();
 }
 
+/// An earlier write whose value the read likely sees.
+const Event *findWrite(const Event &Read, Trace &Run) {
+  // After a barrier, another thread's branch counts too.
+  Sources Ignored = 0;
+  const Event *Found = nullptr;
+  for (const Event &Write : llvm::reverse(ArrayRef(Run.Events.data(), &Read))) {
+    Ignored |= Write.mayOrderBlock() ? MayVary : 0;
+    if (Write.isAccess() && Write.Kind != Event::Read &&
+        Write.Address->Base == Read.Address->Base &&
+        meets(Write, Read, Run.Build) && Run.canRunBoth(Write, Read, Ignored))
+      Found = &Write;
+  }
+  return Found;
+}
+
+std::vector<SourceLocation> callsLeadingTo(const Event &One) {
+  std::vector<SourceLocation> Calls;
+  for (const Activation *In = One.In; In->Caller; In = In->Caller)
+    Calls.push_back(In->Call->getExprLoc());
+  return Calls;
+}
+
 } // namespace
 
 void findStaleLoads(Unit &Code) {
@@ -121,27 +119,37 @@ void findStaleLoads(Unit &Code) {
   // For each load, the chains of calls that reach it, and whether it is stale
   // there.
   std::map<SourceLocation, std::map<std::vector<SourceLocation>, bool>> Paths;
-  llvm::DenseMap<const Decl *, bool> Known;
-  for (const FunctionDecl *Entry : Code.functions()) {
-    const bool IsKernel = Entry->hasAttr<CUDAGlobalAttr>();
-    if ((!IsKernel && !Entry->hasAttr<CUDADeviceAttr>()) ||
-        Entry->isDependentContext() || !reachesReadOnlyLoad(*Entry, Known))
+  Reach Loads([](const Stmt &S) {
+    const auto *Call = dyn_cast<CallExpr>(&S);
+    return (Call && Call->getDirectCallee() &&
+            isReadOnlyLoad(*Call->getDirectCallee())) ||
+           (isa<GCCAsmStmt>(S) && isReadOnlyLoad(cast<GCCAsmStmt>(S)));
+  });
+  for (const FunctionDecl *Entry : Code.sampleOfFunctions()) {
+    if (!mayRunOnDevice(*Entry) || Entry->isDependentContext() ||
+        !Loads.from(*Entry))
       continue;
-    Stepper::run(*Entry, [&](const CallExpr &Load, const Access &Read,
-                             const Stepper &State) {
-      if (!isReadOnlyLoad(*Load.getDirectCallee()))
-        return;
-      const SourceLocation Write = State.findWrite(Read);
-      if (IsKernel)
-        Paths[Load.getExprLoc()][State.calls()] |= Write.isValid();
-      if (Write.isInvalid())
-        return;
-      Draft &Found = Stale.emplace_back(Code, StaleLoad,
-                                        State.inUserCode(Load.getExprLoc()));
-      Found.note(Write, "the memory is written here");
-      if (Found.Loc == Load.getExprLoc())
-        makeCoherent(Load, Code.bodyOf(State.function()), Code, Found.Repair);
-    });
+    // A library's iterator may hold the load.
+    const std::unique_ptr<Trace> Run =
+        Stepper::run(*Entry, Stepper::IntoLibraries);
+    for (const Event &Read : Run->Events) {
+      if (!Read.IsReadOnly)
+        continue;
+      const Event *Write = findWrite(Read, *Run);
+      if (Entry->hasAttr<CUDAGlobalAttr>())
+        Paths[Read.Loc][callsLeadingTo(Read)] |= Write != nullptr;
+      if (!Write)
+        continue;
+      Draft &Found = Stale.emplace_back(Code, StaleLoad, Read.inUserCode());
+      Found.note(Write->inUserCode(), "the memory is written here");
+      if (const SourceLocation Call = placeBeside(Read, *Write);
+          Call != Found.Loc && isProjectCode(Call, Code.SM))
+        Found.note(Call, "and loaded by way of this call");
+      if (const auto *Load = dyn_cast<CallExpr>(Read.Source);
+          Load && Found.Loc == Load->getExprLoc())
+        makeCoherent(*Load, Code.bodyOf(*Read.In->Function), Code,
+                     Found.Repair);
+    }
   }
   for (Draft &Found : Stale) {
     if (llvm::any_of(Paths[Found.Loc], [](const auto &Path) {

@@ -1,10 +1,11 @@
-// cuda-unvectorized-load: CUB loads and stores that ask for vectors and get
+// cuda-unvectorized-load: loads and stores that ask for vectors and get
 // scalars.
 
 #include "checks/base/check/Check.h"
 #include "checks/base/flow/LibraryLoads.h"
 #include "checks/base/flow/Overloads.h"
 #include "checks/base/frontend/DeferredInstances.h"
+#include "checks/memory/unvectorized-load/SplitVectors.h"
 #include "checks/memory/unvectorized-load/TileTypeGroups.h"
 
 namespace clang::tidy::cuda {
@@ -215,6 +216,7 @@ class UnvectorizedLoadCheck : public DeclarationCheck {
 };
 
 void UnvectorizedLoadCheck::check(Unit &Code) {
+  findSplitVectors(Code);
   const ASTContext &Context = Code.Context;
   std::vector<JudgedCall> Calls;
   for (const auto &[Call, Body] : Code.callsMatching(

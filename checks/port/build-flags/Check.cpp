@@ -87,21 +87,31 @@ private:
     return Findings;
   }
 
-  std::vector<std::string> afterword(ArrayRef<Finding> Fixed) const override {
+  static std::set<unsigned> droppedTargets(ArrayRef<Finding> Fixed) {
     std::set<unsigned> Dropped;
-    std::vector<std::string> Sentences;
-    bool HasTemplate = false;
-    for (const Finding &One : Fixed) {
+    for (const Finding &One : Fixed)
       for (StringRef Cause : One.Causes)
         if (unsigned Number = 0;
             Cause.consume_front("sm_") && !Cause.getAsInteger(10, Number))
           Dropped.insert(Number);
-      HasTemplate |=
-          buildLanguageOf(One.Where.File) == BuildLanguage::Autoconf ||
-          StringRef(One.Where.File).ends_with(".am");
-    }
+    return Dropped;
+  }
+
+  bool endsLockstep(ArrayRef<Finding> Fixed,
+                    unsigned ToolkitVersion) const override {
+    const std::set<unsigned> Dropped = droppedTargets(Fixed);
+    return !Dropped.empty() && *Dropped.begin() < 70 &&
+           Toolkit{"", "", ToolkitVersion}.oldestArchitecture() >= 70;
+  }
+
+  std::vector<std::string> afterword(ArrayRef<Finding> Fixed) const override {
+    std::vector<std::string> Sentences;
+    const bool HasTemplate = llvm::any_of(Fixed, [](const Finding &One) {
+      return buildLanguageOf(One.Where.File) == BuildLanguage::Autoconf ||
+             StringRef(One.Where.File).ends_with(".am");
+    });
     llvm::MapVector<StringRef, std::vector<std::string>> ByFamily;
-    for (const unsigned Number : Dropped)
+    for (const unsigned Number : droppedTargets(Fixed))
       ByFamily[familyOf(Number)].push_back("sm_" + std::to_string(Number));
     std::vector<std::string> Cards;
     for (const auto &[Family, Names] : ByFamily)

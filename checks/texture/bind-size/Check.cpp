@@ -2,6 +2,7 @@
 
 #include "checks/base/check/Check.h"
 #include "checks/base/flow/Allocation.h"
+#include "checks/base/flow/Sizes.h"
 #include "checks/texture/bind-size/UnusedSize.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -20,6 +21,11 @@ constexpr Violation NoSize{
         "defaulted-size",
         "this call gives no size, so the bind reaches to the end of the "
         "allocation, which fails for a pointer into a large pool"},
+    DefaultedRange{"defaulted-size",
+                   "this call gives no size, and a texture object does not "
+                   "take that for the whole allocation: it is not created"},
+    OtherType{"other-type", "this size counts in {0}, but the items are {1}, "
+                            "so the bind covers the wrong range"},
     TooWide{"too-wide",
             "this size is {0} texels, and a linear texture holds at most {1}"},
     TooWideForAny{"too-wide", "this size is at least {0} texels, and a linear "
@@ -30,48 +36,34 @@ constexpr Violation NoSize{
     ElementCount{"element-count",
                  "this size counts elements, but a bind takes bytes"};
 
-using Factors = SmallVector<const Expr *, 4>;
-
-const UnaryExprOrTypeTraitExpr *asSizeof(const Stmt &S) {
-  const auto *Operator = dyn_cast<UnaryExprOrTypeTraitExpr>(&S);
-  return Operator && Operator->getKind() == UETT_SizeOf ? Operator : nullptr;
-}
-
-bool involvesSizeof(const Expr &E, const FunctionBody &Body) {
-  return anyStatement(&E, [&](const Stmt &S) {
-    const auto *Name = dyn_cast<DeclRefExpr>(&S);
-    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-    if (!Variable)
-      return asSizeof(S) != nullptr;
-    if (const Expr *Value = Body.onlyValueOf(*Name))
-      return involvesSizeof(*Value, Body);
-    // A global, or a variable that is computed in steps.
-    const auto IsSizeof = [](const Stmt &Part) { return asSizeof(Part); };
-    return anyStatement(Variable->getAnyInitializer(), IsSizeof) ||
-           llvm::any_of(Body.uses(*Variable), [&](const Expr *Use) {
-             return Body.mayChange(*Use) &&
-                    anyStatement(Body.user(*Use), IsSizeof);
-           });
-  });
-}
-
-/// The operands of a product. A variable that holds a byte count is opened too.
-Factors factorsOf(const Expr &E, const FunctionBody &Body) {
-  const Expr *Bare = E.IgnoreParenCasts();
-  if (const Expr *Value = Body.onlyValueOf(*Bare);
-      Value && involvesSizeof(*Value, Body))
-    return factorsOf(*Value, Body);
-  const auto *Product = dyn_cast<BinaryOperator>(Bare);
-  if (!Product || Product->getOpcode() != BO_Mul)
-    return {Bare};
-  Factors Result = factorsOf(*Product->getLHS(), Body);
-  Result.append(factorsOf(*Product->getRHS(), Body));
-  return Result;
-}
-
-bool meansNoSize(const Expr &Size, const ASTContext &Context) {
-  const std::optional<int64_t> Value = constantValue(Size, Context);
-  return Value == -1 || Value == int64_t{UINT32_MAX};
+/// Wrappers pass a size down, and a caller leaves their `bytes = size_t(-1)` as
+/// it is.
+void findDefaultedSize(const Expr &Size, const FunctionBody &Body,
+                       const Violation &Fault, Unit &Code) {
+  llvm::DenseSet<const Decl *> Followed;
+  for (SmallVector<Occurrence<Expr>> Pending{{&Size, &Body}};
+       !Pending.empty();) {
+    const auto [Passed, Wrapper] = Pending.pop_back_val();
+    const Expr &Bare = Wrapper->resolved(*Passed);
+    const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(namedDecl(Bare));
+    // Any other use may be the test for that value.
+    if (!Parameter || Wrapper->uses(*Parameter).size() != 1 ||
+        Parameter->getDeclContext() != &Wrapper->function() ||
+        !Followed.insert(Parameter).second)
+      continue;
+    const unsigned Index = Parameter->getFunctionScopeIndex();
+    for (const auto &[Call, Caller] : Code.callsTo(Wrapper->function())) {
+      if (Index >= Call->getNumArgs() || isa<CXXOperatorCallExpr>(Call))
+        continue;
+      if (!meansNoSize(*Call->getArg(Index), Code.Context)) {
+        Pending.push_back({Call->getArg(Index), Caller});
+        continue;
+      }
+      Draft Found(Code, Fault, Call->getExprLoc());
+      Found.note(Size.getBeginLoc(), "the size is passed on here");
+      Code.report(std::move(Found));
+    }
+  }
 }
 
 /// Everything that is known of one linear bind's size.
@@ -95,9 +87,10 @@ public:
       Draft Found = start(SizeMeansNone, Last.getBeginLoc());
       supplySize(Found, /*Replaces=*/true);
       finish(Found);
-    } else if (!findWideConstant(MaxTexels) && !findSizeofPointer()) {
+    } else if (!findWideConstant(MaxTexels) && !findSizeofPointer() &&
+               !findOtherType()) {
       findElementCount();
-      findDefaultedSize();
+      findDefaultedSize(Last, Body, DefaultedSize, Code);
     }
   }
 
@@ -134,6 +127,12 @@ private:
                         "size in bytes");
       Found.Repair = Unused->Delivery;
       Pass(Unused->Name);
+      if (const ParmVarDecl *Vague =
+              findDefaultOfNone(*Unused->Parameter, Code)) {
+        Found.note(Vague->getLocation(),
+                   "this default means no size too, so remove it first");
+        Found.Repair.abandon();
+      }
     } else if (HasSize) {
       Found.suggest(
           Source->Call->getBeginLoc(),
@@ -201,7 +200,8 @@ private:
                      });
     const bool IsWholeAllocation =
         Source && Source->Bytes && Source->IsProven &&
-        leftOver(factorsOf(*Source->Bytes, *Source->Body), Parts, &Sizeof);
+        leftOver(factorsOf(*Source->Bytes, *Source->Body), Parts, Context,
+                 &Sizeof);
     if (!SharesTheFault && (Parts.size() == 1 || IsWholeAllocation))
       supplySize(Found, /*Replaces=*/true);
     if (!Found.Repair.isUsable() && Parts.size() > 1 &&
@@ -215,108 +215,19 @@ private:
     return true;
   }
 
-  /// The `sizeof` by which `Bytes` exceeds `Count`, if they differ by no more.
-  const Expr *leftOver(Factors Bytes, const Factors &Count,
-                       const Expr *Ignored = nullptr) const {
-    for (const Expr *Part : Count) {
-      if (Part == Ignored)
-        continue;
-      auto *Same = llvm::find_if(Bytes, [&](const Expr *Other) {
-        return isSameExpression(*Part, *Other, Context);
-      });
-      if (Same == Bytes.end())
-        return nullptr;
-      Bytes.erase(Same);
-    }
-    return Bytes.size() == 1 && asSizeof(*Bytes[0]) &&
-                   constantValue(*Bytes[0], Context).value_or(0) > 1
-               ? Bytes[0]
-               : nullptr;
-  }
-
-  /// Whether the function hands the same size to CUDA as bytes elsewhere.
-  bool isUsedAsBytes() const {
-    return llvm::any_of(Body.statements(), [&](const Stmt *S) {
-      const auto *Call = dyn_cast<CallExpr>(S);
-      const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-      return Callee &&
-             (nameOf(*Callee).starts_with("cudaMalloc") ||
-              nameOf(*Callee).starts_with("cudaMem")) &&
-             llvm::any_of(Call->arguments(), [&](const Expr *Argument) {
-               return isSameExpression(*Argument, Last, Context);
-             });
-    });
-  }
-
-  bool looksLikeCount(int64_t ItemSize) {
-    const Factors Count = factorsOf(Last, Body);
-    if (llvm::any_of(Body.statements(), [&](const Stmt *S) {
-          const auto *Product = dyn_cast<BinaryOperator>(S);
-          const Expr *Unit = Product && Product->getOpcode() == BO_Mul
-                                 ? leftOver(factorsOf(*Product, Body), Count)
-                                 : nullptr;
-          return Unit && constantValue(*Unit, Context) == ItemSize;
-        }))
-      return true;
-
-    if (const auto *Call = dyn_cast<CXXMemberCallExpr>(&Body.resolved(Last))) {
-      const auto *Container = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-          Call->getRecordDecl());
-      return Call->getMethodDecl() &&
-             nameOf(*Call->getMethodDecl()) == "size" && Container &&
-             nameOf(*Container).contains("vector") &&
-             Container->getTemplateArgs()[0].getKind() ==
-                 TemplateArgument::Type &&
-             sizeInBytes(Container->getTemplateArgs()[0].getAsType(),
-                         Context) == ItemSize;
-    }
-
-    // Only a name is left to go by, so the callers must not contradict it.
-    const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(namedDecl(Last));
-    if (!Parameter || sizeInBytes(itemType(), Context) != ItemSize)
-      return false;
-    const SmallVector<std::string> Words = wordsOf(nameOf(*Parameter));
-    const auto IsCountWord = [](StringRef Word) {
-      return llvm::is_contained({"n", "num", "count", "element", "elements",
-                                 "elems", "items", "texels"},
-                                Word);
-    };
-    const unsigned Index = Parameter->getFunctionScopeIndex();
-    return llvm::any_of(Words, IsCountWord) &&
-           !nameOf(*Parameter).contains_insensitive("byte") &&
-           !nameOf(*Parameter).contains_insensitive("size") &&
-           llvm::none_of(Body.uses(*Parameter),
-                         [&](const Expr *E) { return Body.mayChange(*E); }) &&
-           llvm::none_of(Code.callsTo(Body.function()), [&](const auto &Call) {
-             if (Index >= Call.At->getNumArgs())
-               return false;
-             const Expr &Argument = *Call.At->getArg(Index);
-             return involvesSizeof(Argument, *Call.Body) ||
-                    Code.Places.writtenText(Argument.getSourceRange())
-                        .contains_insensitive("byte");
-           });
-  }
-
   void findElementCount() {
     if (Use.isInTemplate() || involvesSizeof(Last, Body) ||
         constantValue(Last, Context) == 0)
       return;
     Draft Found = start(ElementCount, Last.getBeginLoc());
     const auto MultiplyBy = [&](const Twine &Unit) {
-      const auto *Binary = dyn_cast<BinaryOperator>(Last.IgnoreImpCasts());
-      const bool IsBare = bindsTightly(Last) ||
-                          isa<CStyleCastExpr>(Last.IgnoreImpCasts()) ||
-                          (Binary && Binary->isMultiplicativeOp());
-      if (!IsBare)
-        Found.Repair.insertBefore(Last.getSourceRange(), "(");
-      Found.Repair.insertAfter(Last.getSourceRange(),
-                               (IsBare ? " * " : ") * ") + Unit);
+      multiply(Last, Unit, Found.Repair);
     };
 
     const std::optional<Allocation> Source = findAllocation(Use, Code);
     const Expr *Unit = Source && Source->Bytes
                            ? leftOver(factorsOf(*Source->Bytes, *Source->Body),
-                                      factorsOf(Last, Body))
+                                      factorsOf(Last, Body), Context)
                            : nullptr;
     if (Source && Unit) {
       const StringRef Text = Code.Places.writtenText(Unit->getSourceRange());
@@ -332,8 +243,10 @@ private:
     const int64_t Pointee = sizeInBytes(itemType(), Context);
     const int64_t ItemSize =
         Pointee ? Pointee : sizeInBytes(Use.Texel, Context);
-    if (ItemSize <= 1 || constantValue(Last, Context) || isUsedAsBytes() ||
-        !looksLikeCount(ItemSize))
+    if (ItemSize <= 1 || constantValue(Last, Context) ||
+        isUsedAsBytes(Last, Body) ||
+        !(findCountUse(Last, ItemSize, Body) ||
+          (Pointee && isNamedAsCount(Last, Body, Code))))
       return;
     const Expr &Pointer = *Use.pointer().IgnoreParenCasts();
     MultiplyBy(Pointee && namedDecl(Pointer)
@@ -347,23 +260,20 @@ private:
     finish(Found);
   }
 
-  /// A wrapper's `size_t bytes = size_t(-1)`, which a caller leaves as it is.
-  void findDefaultedSize() {
-    const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(namedDecl(Last));
-    if (!Parameter ||
-        llvm::any_of(Body.uses(*Parameter), [&](const Expr *Other) {
-          return !Body.contains(Last, *Other);
-        }))
-      return;
-    const unsigned Index = Parameter->getFunctionScopeIndex();
-    for (const auto &[Call, Caller] : Code.callsTo(Body.function())) {
-      if (Index >= Call->getNumArgs() || isa<CXXOperatorCallExpr>(Call) ||
-          !meansNoSize(*Call->getArg(Index), Context))
-        continue;
-      Draft Found(Code, DefaultedSize, Call->getExprLoc());
-      Found.note(Last.getBeginLoc(), "the size is passed on here");
-      Code.report(std::move(Found));
-    }
+  bool findOtherType() {
+    const ItemTypes Items = itemTypesOf(Use.pointer());
+    const UnaryExprOrTypeTraitExpr *Sizeof = findWrongSizeof(Last, Items, Body);
+    // To count in texels is right for any buffer.
+    if (!Sizeof || sizeInBytes(Sizeof->getTypeOfArgument(), Context) ==
+                       sizeInBytes(Use.Texel, Context))
+      return false;
+    Draft Found = start(OtherType, Last.getBeginLoc(),
+                        quoted(Sizeof->getTypeOfArgument(), Context),
+                        quoted(Items.back(), Context));
+    Found.suggest(Sizeof->getBeginLoc(), "take the size of an item");
+    measureItem(*Sizeof, Use.pointer(), Code, Found.Repair);
+    finish(Found);
+    return true;
   }
 
   const Bind &Use;
@@ -385,6 +295,8 @@ private:
     for (const Bind &Use : findBinds(Code))
       if (Use.Kind == Bind::Linear)
         SizeReview(Use, Code).run(MaxTexels);
+    for (const LinearRange &Range : findLinearRanges(Code))
+      findDefaultedSize(*Range.Size, *Range.Body, DefaultedRange, Code);
   }
 
   const uint64_t MaxTexels;

@@ -1,4 +1,6 @@
 #include "checks/texture/bind-size/UnusedSize.h"
+#include "checks/base/flow/Sizes.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace clang::tidy::cuda {
 namespace {
@@ -130,6 +132,32 @@ std::optional<UnusedSize> findUnusedSize(const Bind &Use, Program &Code) {
         Declaration->getParamDecl(Index)->getSourceRange(),
         ", size_t " + Size->Name);
   return Size;
+}
+
+const ParmVarDecl *findDefaultOfNone(const ParmVarDecl &Size, Program &Code) {
+  llvm::SetVector<const ParmVarDecl *> Chain;
+  Chain.insert(&Size);
+  for (size_t Next = 0; Next < Chain.size(); ++Next) {
+    const auto *Function =
+        dyn_cast<FunctionDecl>(Chain[Next]->getDeclContext());
+    const unsigned Index = Chain[Next]->getFunctionScopeIndex();
+    if (!Function || Index >= Function->getNumParams())
+      continue;
+    const ParmVarDecl &Latest =
+        *Function->getMostRecentDecl()->getParamDecl(Index);
+    if (const Expr *Default = Latest.hasUninstantiatedDefaultArg()
+                                  ? Latest.getUninstantiatedDefaultArg()
+                                  : Latest.getInit();
+        Default && meansNoSize(*Default, Code.Context))
+      return &Latest;
+    for (const auto &[Call, Caller] : Code.callsTo(*Function))
+      if (const ParmVarDecl *Outer =
+              Index < Call->getNumArgs()
+                  ? parameterIn(*Call->getArg(Index), *Caller)
+                  : nullptr)
+        Chain.insert(Outer);
+  }
+  return nullptr;
 }
 
 } // namespace clang::tidy::cuda

@@ -18,4 +18,8 @@ struct UnusedSize {
 /// only caller.
 std::optional<UnusedSize> findUnusedSize(const Bind &Use, Program &Code);
 
+/// This parameter, or a caller's that is passed to it, if its default means no
+/// size.
+const ParmVarDecl *findDefaultOfNone(const ParmVarDecl &Size, Program &Code);
+
 } // namespace clang::tidy::cuda

@@ -1,0 +1,324 @@
+#include "checks/base/flow/Ranges.h"
+#include "checks/base/source/Ownership.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace clang::tidy::cuda {
+
+using llvm::APInt;
+using llvm::ConstantRange;
+
+constexpr unsigned DeepestQuestion = 60, MostCallers = 64;
+
+static APInt wide(int64_t Number) {
+  return {Ranges::Bits, uint64_t(Number), true};
+}
+
+static ConstantRange between(int64_t Low, int64_t High) {
+  return {wide(Low), wide(High) + 1};
+}
+
+static ConstantRange hull(const ConstantRange &A, const ConstantRange &B) {
+  return A.unionWith(B, ConstantRange::Signed);
+}
+
+static std::optional<int64_t> onlyOne(const ConstantRange &Values) {
+  return Values.isSingleElement() ? Values.getLower().trySExtValue()
+                                  : std::nullopt;
+}
+
+ArrayRef<Occurrence<CallExpr>> Ranges::callersOf(const FunctionDecl &Function) {
+  const auto [Entry, IsNew] = Callers.try_emplace(Function.getCanonicalDecl());
+  if (IsNew && !Code.isAddressTaken(Function))
+    Entry->second = Code.directCallsTo(Function);
+  return Entry->second;
+}
+
+ConstantRange Ranges::ofUnknown(QualType Type) const {
+  const unsigned Width =
+      Type->isIntegralOrEnumerationType() && !Type->isDependentType()
+          ? Code.Context.getIntWidth(Type)
+          : 32;
+  return between(0, Width > 32    ? int64_t{1} << 40
+                    : Width == 32 ? int64_t{1} << 20
+                                  : int64_t(llvm::maxUIntN(Width)));
+}
+
+bool Ranges::exceeds(const ConstantRange &Values, QualType Type) const {
+  const unsigned Width =
+      Code.Context.getIntWidth(Type) - Type->isSignedIntegerOrEnumerationType();
+  return !Values.isEmptySet() && Values.getSignedMax().sgt(APInt::getLowBitsSet(
+                                     Bits, std::min(Width, 64U)));
+}
+
+ConstantRange Ranges::heldBy(const ConstantRange &Values, QualType Type) const {
+  if (!Type->isIntegralOrEnumerationType() || Type->isDependentType() ||
+      Values.isEmptySet() || Values.isSignWrappedSet())
+    return ofUnknown(Type);
+  const auto High = int64_t(llvm::maxUIntN(std::min(
+      Code.Context.getIntWidth(Type) - Type->isSignedIntegerOrEnumerationType(),
+      62U)));
+  return Values.smin(between(High, High)).smax(between(-High - 1, -High - 1));
+}
+
+ConstantRange Ranges::of(const Expr &E, const FunctionBody &Body) {
+  if (const auto Found = Known.find(&E); Found != Known.end())
+    return Found->second;
+  if (Depth > DeepestQuestion || E.isInstantiationDependent())
+    return ofUnknown(E.getType());
+  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  // A question that leads back to itself finds this.
+  const auto Entry = Known.emplace(&E, ofUnknown(E.getType())).first;
+  const ConstantRange Values = compute(*E.IgnoreParens(), Body);
+  if (!Values.isEmptySet())
+    Entry->second = Values.getMinSignedBits() < 64
+                        ? Values
+                        : heldBy(Values, Code.Context.LongLongTy);
+  return Entry->second;
+}
+
+std::optional<int64_t> Ranges::exactly(const Expr &E,
+                                       const FunctionBody &Body) {
+  return onlyOne(of(E, Body));
+}
+
+ConstantRange Ranges::compute(const Expr &E, const FunctionBody &Body) {
+  if (!E.getType()->isIntegralOrEnumerationType())
+    return ofUnknown(E.getType());
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&E))
+    return ofBinary(*Binary, Body);
+  if (const auto Builtin = builtinVariableIn(E))
+    return ofBuiltin(Builtin->first, Builtin->second, Body.function());
+  if (const std::optional<int64_t> Number = constantValue(E, Code.Context))
+    return between(*Number, *Number);
+  if (const auto *Cast = dyn_cast<CastExpr>(&E)) {
+    const Expr &Inner = *Cast->getSubExpr();
+    if (!Inner.getType()->isIntegralOrEnumerationType())
+      return ofUnknown(Code.Context.IntTy);
+    const unsigned From = Code.Context.getIntWidth(Inner.getType()),
+                   To = Code.Context.getIntWidth(E.getType());
+    // Who narrows a number trusts it to be a plain count.
+    const ConstantRange Values = of(Inner, Body);
+    return From < To ? heldBy(Values, Inner.getType())
+           : From > To && exceeds(Values, E.getType()) ? ofUnknown(E.getType())
+                                                       : Values;
+  }
+  if (isa<FullExpr, MaterializeTemporaryExpr>(E))
+    return of(*cast<Expr>(*E.child_begin()), Body);
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&E))
+    return of(*Default->getExpr(), Body);
+  if (const auto *List = dyn_cast<InitListExpr>(&E);
+      List && List->getNumInits() == 1)
+    return of(*List->getInit(0), Body);
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
+    return hull(of(*Choice->getTrueExpr(), Body),
+                of(*Choice->getFalseExpr(), Body));
+  if (const auto *Call = dyn_cast<CallExpr>(&E))
+    return ofCall(*Call, Body);
+  if (const auto *Member = dyn_cast<MemberExpr>(&E))
+    if (const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
+        Field && nameOf(*Field->getParent()) == "dim3")
+      return ofAxis(*Member->getBase(), Field->getFieldIndex(), Body)
+          .value_or(ofUnknown(E.getType()));
+  const auto *Variable = dyn_cast_or_null<VarDecl>(namedDecl(E));
+  return Variable ? heldBy(ofVariable(*Variable, Body), E.getType())
+                  : ofUnknown(E.getType());
+}
+
+ConstantRange Ranges::ofBinary(const BinaryOperator &Binary,
+                               const FunctionBody &Body) {
+  if (Binary.isComparisonOp() || Binary.isLogicalOp())
+    return between(0, 1);
+  const ConstantRange Left = of(*Binary.getLHS(), Body),
+                      Right = of(*Binary.getRHS(), Body);
+  const bool IsShiftKnown = onlyOne(Right) && Right.getLower().ult(64);
+  switch (Binary.getOpcode()) {
+  case BO_Add:
+    return Left.add(Right);
+  case BO_Sub:
+    // A difference of counts is a count.
+    return onlyOne(Left) && onlyOne(Right)
+               ? Left.sub(Right)
+               : Left.sub(Right).smax(between(0, 0));
+  case BO_Mul:
+    return Left.multiply(Right);
+  case BO_Div:
+    return Left.sdiv(Right);
+  case BO_Rem:
+    return Left.srem(Right);
+  case BO_Shl:
+    return IsShiftKnown ? Left.shl(Right) : ofUnknown(Binary.getType());
+  case BO_Shr:
+    return IsShiftKnown ? Left.ashr(Right) : hull(Left, between(0, 0));
+  case BO_And:
+    return Left.binaryAnd(Right);
+  case BO_Or:
+    return Left.binaryOr(Right);
+  case BO_Xor:
+    return Left.binaryXor(Right);
+  case BO_Assign:
+  case BO_Comma:
+    return Right;
+  default:
+    return ofUnknown(Binary.getType());
+  }
+}
+
+ConstantRange Ranges::ofCall(const CallExpr &Call, const FunctionBody &Body) {
+  const StringRef Name = calleeName(Call);
+  if (Call.getNumArgs() == 2 && (Name == "min" || Name == "max")) {
+    const ConstantRange A = of(*Call.getArg(0), Body),
+                        B = of(*Call.getArg(1), Body);
+    return Name == "min" ? A.smin(B) : A.smax(B);
+  }
+  if (Name == "thread_rank" || Name == "meta_group_rank" ||
+      Name == "meta_group_size" || Name == "num_threads")
+    if (const auto *Method =
+            dyn_cast_or_null<CXXMethodDecl>(Call.getDirectCallee());
+        Method && !nameOf(*Method->getParent()).contains("grid"))
+      return between(0, 1024);
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  const FunctionDecl *Definition =
+      Callee && isProjectCode(Callee->getLocation(), Code.SM)
+          ? Callee->getDefinition()
+          : nullptr;
+  const auto *Block =
+      Definition ? dyn_cast_or_null<CompoundStmt>(Definition->getBody())
+                 : nullptr;
+  const auto *Return = Block && Block->size() == 1
+                           ? dyn_cast<ReturnStmt>(Block->body_front())
+                           : nullptr;
+  return Return && Return->getRetValue()
+             ? heldBy(of(*Return->getRetValue(), Code.bodyOf(*Definition)),
+                      Call.getType())
+             : ofUnknown(Call.getType());
+}
+
+/// The bound, if this change of a variable is the step of `for (; i < n; ...)`.
+static const Expr *boundOfStep(const Expr &Use, const FunctionBody &Body) {
+  const Stmt *Step = Body.user(Use);
+  const auto *For =
+      dyn_cast_or_null<ForStmt>(Step ? Body.parent(*Step) : nullptr);
+  const auto *Test = For && For->getInc() == Step
+                         ? dyn_cast_or_null<BinaryOperator>(For->getCond())
+                         : nullptr;
+  return Test && Test->isComparisonOp() &&
+                 namedDecl(*Test->getLHS()) == namedDecl(Use)
+             ? Test->getRHS()
+             : nullptr;
+}
+
+ConstantRange Ranges::ofVariable(const VarDecl &Variable,
+                                 const FunctionBody &Body) {
+  const QualType Type = Variable.getType().getNonReferenceType();
+  if (const auto Found = Known.find(&Variable); Found != Known.end())
+    return Found->second;
+  const auto Entry = Known.emplace(&Variable, ofUnknown(Type)).first;
+  ConstantRange Values = ConstantRange::getEmpty(Bits);
+  if (const auto *Parameter = dyn_cast<ParmVarDecl>(&Variable)) {
+    const auto *Owner = dyn_cast<FunctionDecl>(Parameter->getDeclContext());
+    const ArrayRef<Occurrence<CallExpr>> Calls =
+        Owner ? callersOf(*Owner) : ArrayRef<Occurrence<CallExpr>>();
+    if (Calls.empty() || Calls.size() > MostCallers)
+      return Entry->second;
+    for (const auto &[Call, Caller] : Calls) {
+      const unsigned Index =
+          Parameter->getFunctionScopeIndex() +
+          (isa<CXXOperatorCallExpr>(Call) && isa<CXXMethodDecl>(Owner));
+      if (Index >= Call->getNumArgs())
+        return Entry->second;
+      Values = hull(Values, of(*Call->getArg(Index), *Caller));
+    }
+  } else if (const Expr *Initial = Variable.getAnyInitializer()) {
+    Values = of(*Initial, Body);
+  } else if (!Variable.hasLocalStorage()) {
+    return Entry->second;
+  }
+  // Another file may set it, or the host.
+  if (!Variable.hasLocalStorage() && !Type.isConstQualified() &&
+      (Variable.hasAttr<CUDAConstantAttr>() ||
+       Variable.hasAttr<CUDADeviceAttr>()))
+    return Entry->second;
+
+  for (const auto &[Use, User] : Code.usesOf(Variable)) {
+    if (!User->mayChange(*Use))
+      continue;
+    const auto *Assignment = dyn_cast_or_null<BinaryOperator>(User->user(*Use));
+    if (const Expr *Bound = boundOfStep(*Use, *User))
+      Values = hull(Values, of(*Bound, *User));
+    else if (Assignment && Assignment->getOpcode() == BO_Assign)
+      Values = hull(Values, of(*Assignment->getRHS(), *User));
+    else
+      Values = hull(Values, ofUnknown(Type));
+  }
+  if (!Values.isEmptySet())
+    Entry->second = Values;
+  return Entry->second;
+}
+
+std::optional<ConstantRange> Ranges::ofAxis(const Expr &Size, unsigned Axis,
+                                            const FunctionBody &Body) {
+  const Expr *Bare = Size.IgnoreParens();
+  while (isTransparent(Bare) || isa<ExplicitCastExpr>(Bare))
+    Bare = cast<Expr>(*Bare->child_begin());
+  if (const auto *Made = dyn_cast<CXXConstructExpr>(Bare)) {
+    if (Made->getNumArgs() == 3)
+      return heldBy(of(*Made->getArg(Axis), Body), Code.Context.UnsignedIntTy);
+    return Made->getNumArgs() == 1 ? ofAxis(*Made->getArg(0), Axis, Body)
+                                   : std::nullopt;
+  }
+  const auto *Variable = dyn_cast_or_null<VarDecl>(namedDecl(*Bare));
+  if (!Variable || isa<ParmVarDecl>(Variable) || !Variable->getInit() ||
+      (!Variable->hasLocalStorage() &&
+       !Variable->getType().isConstQualified()) ||
+      Body.contains(*Variable->getInit(), *Bare) || Depth > DeepestQuestion)
+    return std::nullopt;
+  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  std::optional<ConstantRange> Values =
+      ofAxis(*Variable->getInit(), Axis, Body);
+  for (const Expr *Use : Body.uses(*Variable)) {
+    const auto *Member = dyn_cast_or_null<MemberExpr>(Body.user(*Use));
+    const auto *Field =
+        Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+    if (!Values || (!Field && Body.mayChange(*Use)))
+      return std::nullopt;
+    if (!Field || Field->getFieldIndex() != Axis || !Body.mayChange(*Member))
+      continue;
+    const auto *Assignment =
+        dyn_cast_or_null<BinaryOperator>(Body.user(*Member));
+    if (!Assignment || Assignment->getOpcode() != BO_Assign)
+      return std::nullopt;
+    Values = hull(*Values, of(*Assignment->getRHS(), Body));
+  }
+  return Values;
+}
+
+std::optional<int64_t> Ranges::exactAxis(const Expr &Size, unsigned Axis,
+                                         const FunctionBody &Body) {
+  const std::optional<ConstantRange> Values = ofAxis(Size, Axis, Body);
+  return Values ? onlyOne(*Values) : std::nullopt;
+}
+
+ConstantRange Ranges::ofBuiltin(StringRef Name, unsigned Axis,
+                                const FunctionDecl &Function) {
+  const bool IsOfGrid = Name == "blockIdx" || Name == "gridDim";
+  const int64_t Limit =
+      IsOfGrid ? (Axis == 0 ? INT32_MAX : 65535) : (Axis == 2 ? 64 : 1024);
+  const ArrayRef<Occurrence<CallExpr>> Calls = callersOf(Function);
+  ConstantRange Sizes = ConstantRange::getEmpty(Bits);
+  for (const auto &[Call, Caller] : Calls.take_front(MostCallers)) {
+    const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Call);
+    const std::optional<ConstantRange> Own =
+        Launch && Launch->getConfig()->getNumArgs() >= 2
+            ? ofAxis(*Launch->getConfig()->getArg(IsOfGrid ? 0 : 1), Axis,
+                     *Caller)
+            : std::nullopt;
+    Sizes = hull(Sizes, Own.value_or(between(1, Limit)));
+  }
+  if (Calls.empty() || Calls.size() > MostCallers)
+    Sizes = between(1, Limit);
+  Sizes = Sizes.smin(between(Limit, Limit)).smax(between(1, 1));
+  return Name.ends_with("Dim") ? Sizes
+                               : ConstantRange(wide(0), Sizes.getSignedMax());
+}
+
+} // namespace clang::tidy::cuda

@@ -1,0 +1,53 @@
+// How large an integer is likely to get, from constants, the hardware's limits,
+// loops' bounds, and the calls and launches that are in sight.
+
+#pragma once
+
+#include "checks/base/flow/Program.h"
+#include "llvm/IR/ConstantRange.h"
+
+namespace clang::tidy::cuda {
+
+class Ranges {
+public:
+  /// Wide enough that no product wraps.
+  static constexpr unsigned Bits = 128;
+
+  explicit Ranges(Program &Code) : Code(Code) {}
+
+  /// Arithmetic is taken as exact, so the result may not fit the type. A number
+  /// of which nothing is known is taken for a count: up to 2^20, or 2^40 if it
+  /// has 64 bits.
+  llvm::ConstantRange of(const Expr &E, const FunctionBody &Body);
+  std::optional<int64_t> exactly(const Expr &E, const FunctionBody &Body);
+  /// One axis of a launch's grid or block.
+  std::optional<int64_t> exactAxis(const Expr &Size, unsigned Axis,
+                                   const FunctionBody &Body);
+  /// Whether some of the values need more bits than the type has.
+  bool exceeds(const llvm::ConstantRange &Values, QualType Type) const;
+  /// The calls or launches of this very function or instance. None if others
+  /// may be hidden behind a pointer.
+  ArrayRef<Occurrence<CallExpr>> callersOf(const FunctionDecl &Function);
+
+private:
+  llvm::ConstantRange compute(const Expr &E, const FunctionBody &Body);
+  llvm::ConstantRange ofBinary(const BinaryOperator &Binary,
+                               const FunctionBody &Body);
+  llvm::ConstantRange ofCall(const CallExpr &Call, const FunctionBody &Body);
+  llvm::ConstantRange ofVariable(const VarDecl &Variable,
+                                 const FunctionBody &Body);
+  llvm::ConstantRange ofBuiltin(StringRef Name, unsigned Axis,
+                                const FunctionDecl &Function);
+  std::optional<llvm::ConstantRange> ofAxis(const Expr &Size, unsigned Axis,
+                                            const FunctionBody &Body);
+  llvm::ConstantRange ofUnknown(QualType Type) const;
+  llvm::ConstantRange heldBy(const llvm::ConstantRange &Values,
+                             QualType Type) const;
+
+  Program &Code;
+  std::map<const void *, llvm::ConstantRange> Known;
+  std::map<const FunctionDecl *, std::vector<Occurrence<CallExpr>>> Callers;
+  unsigned Depth = 0;
+};
+
+} // namespace clang::tidy::cuda

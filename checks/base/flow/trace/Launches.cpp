@@ -1,0 +1,171 @@
+#include "checks/base/flow/trace/Launches.h"
+#include "checks/base/flow/Collectives.h"
+#include "checks/base/flow/Ranges.h"
+
+namespace clang::tidy::cuda {
+
+constexpr unsigned MostShapes = 3, MostWitnesses = 5, MostTries = 12,
+                   LargestBlock = 1024;
+
+static unsigned threadsOf(Shape Block) {
+  return Block[0] * Block[1] * Block[2];
+}
+
+int64_t sizeOfShared(const Object &Shared) {
+  return Shared.Variable && !Shared.Variable->hasExternalStorage()
+             ? sizeInBytes(Shared.Variable->getType(),
+                           Shared.Variable->getASTContext())
+             : 0;
+}
+
+static std::optional<Shape> shapeOfCollectives(const Trace &Run) {
+  for (const Event &One : Run.Events)
+    if (One.Kind == Event::Collective)
+      if (const std::optional<Collective> Class = collectiveOf(
+              *cast<CXXMethodDecl>(One.call().getDirectCallee())->getParent());
+          Class && Class->IsForBlock && Class->threads() > 0 &&
+          Class->threads() <= LargestBlock)
+        return Class->Shape;
+  return std::nullopt;
+}
+
+Launches::Launches(Trace &Run, Program &Code) : Run(Run) {
+  Ranges &Numbers = Code.ranges();
+  const bool IsKernel = Run.Entry.hasAttr<CUDAGlobalAttr>();
+  const ArrayRef<Occurrence<CallExpr>> Calls =
+      IsKernel ? Numbers.callersOf(Run.Entry)
+               : ArrayRef<Occurrence<CallExpr>>();
+  for (const auto &[Index, Parameter] :
+       llvm::enumerate(Run.Entry.parameters())) {
+    const auto Exact = [&, Index = Index](const Occurrence<CallExpr> &Call) {
+      return Index < Call.At->getNumArgs()
+                 ? Numbers.exactly(*Call.At->getArg(Index), *Call.Body)
+                 : std::nullopt;
+    };
+    if (!Calls.empty() && Parameter->getType()->isIntegralOrEnumerationType() &&
+        llvm::all_of(Calls, Exact))
+      Given[Parameter] = Exact(Calls.front()).value_or(0);
+  }
+
+  // A 0 stands for an axis that is not known.
+  std::vector<Shape> Written;
+  for (const auto &[Call, Caller] : Calls) {
+    const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Call);
+    Shape Block = {0, 0, 0};
+    if (Launch && Launch->getConfig()->getNumArgs() >= 2)
+      for (const auto &[Axis, Size] : llvm::enumerate(Block))
+        Size = std::clamp<int64_t>(
+            Numbers.exactAxis(*Launch->getConfig()->getArg(1), Axis, *Caller)
+                .value_or(0),
+            0, LargestBlock);
+    if (threadsOf(Block) <= LargestBlock && !llvm::is_contained(Written, Block))
+      Written.push_back(Block);
+  }
+  llvm::copy_if(Written, std::back_inserter(Shapes), threadsOf);
+  if (const std::optional<Shape> Block =
+          Shapes.empty() ? shapeOfCollectives(Run) : std::nullopt;
+      Block && (Run.Axes == 1 || (*Block)[1] > 1))
+    Shapes = {*Block};
+  IsShapeKnown = !Shapes.empty();
+  if (IsShapeKnown) {
+    llvm::sort(Shapes, [](Shape A, Shape B) {
+      return std::pair(threadsOf(A), A) > std::pair(threadsOf(B), B);
+    });
+    Shapes.resize(std::min<size_t>(Shapes.size(), MostShapes));
+    return;
+  }
+  const auto *Bounds = Run.Entry.getAttr<CUDALaunchBoundsAttr>();
+  const int64_t Most =
+      Bounds ? constantValue(*Bounds->getMaxThreads(), Code.Context).value_or(0)
+             : 0;
+  guessShapes(Written.empty() ? Shape{0, 0, 0} : Written.front(),
+              Most > 0 && Most <= LargestBlock ? unsigned(Most) : 0);
+}
+
+void Launches::guessShapes(Shape Partial, unsigned MostThreads) {
+  static constexpr Shape Lines[] = {{1024, 1, 1}, {512, 1, 1}, {256, 1, 1},
+                                    {128, 1, 1},  {64, 1, 1},  {32, 1, 1},
+                                    {16, 1, 1},   {8, 1, 1}},
+                         Planes[] = {{32, 32, 1}, {32, 16, 1}, {32, 8, 1},
+                                     {16, 16, 1}, {128, 2, 1}, {32, 4, 1},
+                                     {32, 2, 1},  {8, 8, 1},   {32, 1, 1},
+                                     {4, 4, 1}};
+  const auto Add = [&](Shape Block) {
+    if (Run.Axes == 3 && threadsOf(Block) < LargestBlock && !MostThreads)
+      Block[2] = 2;
+    for (const auto &[Size, Known] : llvm::zip(Block, Partial))
+      Size = Known ? Known : Size;
+    // A block that is less than a warp is the last resort.
+    if (threadsOf(Block) > 0 &&
+        threadsOf(Block) <= (MostThreads ? MostThreads : LargestBlock) &&
+        (threadsOf(Block) >= WarpSize || Shapes.empty()) &&
+        !llvm::is_contained(Shapes, Block) && staysInBounds(Block))
+      Shapes.push_back(Block);
+  };
+  // A kernel with bounds is nearly always launched at them.
+  if (MostThreads && Run.Axes == 1)
+    Add({MostThreads, 1, 1});
+  else if (MostThreads && MostThreads % WarpSize == 0)
+    Add({WarpSize, MostThreads / unsigned(WarpSize), 1});
+  if (Shapes.empty() || Run.Axes > 1)
+    for (const Shape Block : Run.Axes == 1 ? ArrayRef(Lines) : ArrayRef(Planes))
+      if (!MostThreads || Shapes.empty() || threadsOf(Block) == MostThreads)
+        Add(Block);
+}
+
+bool Launches::staysInBounds(Shape Block) const {
+  Witness Example(Block, Given);
+  llvm::DenseMap<SourceLocation, unsigned> Tries;
+  return llvm::none_of(Run.Events, [&](const Event &One) {
+    const Object *Target = One.isAccess() ? One.Address->Base : nullptr;
+    if (!Target || Target->Space != Object::Shared ||
+        !(One.Address->From & (FromThread | FromShape)) ||
+        (One.Address->From & (FromUnknown | FromOwnData)) ||
+        ++Tries[One.Loc] > 4)
+      return false;
+    const int64_t Size = sizeOfShared(*Target);
+    // A guard on an input may be what keeps it in bounds.
+    bool IsGuarded = false;
+    for (const Path *Step = One.When; Step; Step = Step->Outer)
+      IsGuarded |= (Step->Condition->From & FromThread) &&
+                   (Step->Condition->From & FromInput) &&
+                   !(Step->Condition->From & FromBlock);
+    if (!Size || IsGuarded)
+      return false;
+    const Witness::Lanes Offsets =
+        Example.evaluate(Run.Build.offsetOf(One.Address));
+    return !Offsets.IsGuessed &&
+           llvm::any_of(Example.reaching(One.When).Surely.set_bits(),
+                        [&](unsigned Thread) {
+                          return Offsets[Thread] > Size - One.Bytes;
+                        });
+  });
+}
+
+std::vector<Witness>
+Launches::witnesses(Shape Block,
+                    llvm::function_ref<bool(const Event &)> IsWanted,
+                    bool InventsData) const {
+  std::vector<Witness> All;
+  All.reserve(MostWitnesses);
+  All.emplace_back(Block, Given, InventsData);
+  llvm::DenseSet<SourceLocation> Tried;
+  for (const Event &One : Run.Events) {
+    const bool IsCut = One.HidesBarriers;
+    if (All.size() == MostWitnesses || Tried.size() == MostTries)
+      break;
+    if (!One.When || (!IsCut && !IsWanted(One)) ||
+        Tried.contains(One.When->Loc) || llvm::any_of(All, [&](Witness &Known) {
+          return Known.reaching(One.When).Maybe.any() != IsCut;
+        }))
+      continue;
+    Tried.insert(One.When->Loc);
+    Witness Next(Block, Given, InventsData);
+    if (IsCut ? Next.decide(One.When->Condition, false)
+              : Next.satisfy(One.When))
+      All.push_back(std::move(Next));
+  }
+  return All;
+}
+
+} // namespace clang::tidy::cuda

@@ -1,0 +1,310 @@
+// cuda-byte-count: sizes and values for CUDA's copies, fills and allocations
+// that are not the bytes they should be.
+
+#include "checks/base/check/Check.h"
+#include "checks/base/flow/Sizes.h"
+#include "llvm/ADT/StringSwitch.h"
+
+namespace clang::tidy::cuda {
+namespace {
+
+constexpr Violation ElementCount{
+    "element-count", "this size counts items of {0}, but bytes are needed, so "
+                     "only a part of them is covered"},
+    OtherType{"other-type",
+              "this size counts in {0}, but the items are {1}, so "
+              "it covers too {2} of them"},
+    SizeofPointer{"sizeof-pointer",
+                  "this size counts in pointers, but the items are {1}, so it "
+                  "covers too {2} of them"},
+    NoByte{"no-byte", "'{0}' sets each byte to this value's low byte, so the "
+                      "items get another value"},
+    SwappedFill{"swapped", "'{0}' takes the value and then the size, so this "
+                           "call leaves the buffer as it was"},
+    SwappedCopy{"swapped", "this copy's direction says that the {0} is on the "
+                           "host, and yet it is the one in device memory"};
+
+constexpr unsigned None = ~0U;
+
+/// The positions of a function's arguments.
+struct Signature {
+  unsigned Target, Source, Size, Value = None;
+  /// The target is where the new pointer goes.
+  bool Allocates = false;
+};
+
+std::optional<Signature> signatureOf(const FunctionDecl &Callee) {
+  StringRef Name = nameOf(Callee);
+  if (!Name.starts_with("cu") || !isCudaFunction(Callee))
+    return std::nullopt;
+  for (const StringRef Suffix : {"_ptds", "_ptsz", "_v2", "Async"})
+    Name.consume_back(Suffix);
+  return llvm::StringSwitch<std::optional<Signature>>(Name)
+      .Cases({"cudaMemcpy", "cudaMemcpyToSymbol", "cudaMemcpyFromSymbol",
+              "cuMemcpyHtoD", "cuMemcpyDtoH"},
+             Signature{0, 1, 2})
+      .Case("cudaMemcpyPeer", Signature{0, 2, 4})
+      .Case("cudaMemcpy2D", Signature{0, 2, 4})
+      .Case("cudaMemcpy2DToArray", Signature{None, 3, 5})
+      .Case("cudaMemset", Signature{0, None, 2, 1})
+      .Case("cudaMemset2D", Signature{0, None, 3, 2})
+      .Cases({"cudaMemPrefetch", "cudaHostRegister"}, Signature{0, None, 1})
+      .Cases({"cudaMalloc", "cudaMallocManaged", "cudaMallocHost",
+              "cudaHostAlloc"},
+             Signature{0, None, 1, None, true})
+      .Case("cudaMallocPitch", Signature{0, None, 2, None, true})
+      .Default(std::nullopt);
+}
+
+/// One size, with the buffers that it is the size of.
+class SizeReview {
+public:
+  SizeReview(const Expr &Size, const FunctionBody &Body, Unit &Code)
+      : Size(Size), Body(Body), Code(Code), Context(Code.Context) {}
+
+  void add(const Expr *Pointer) {
+    const ItemTypes Own = Pointer ? itemTypesOf(*Pointer) : ItemTypes();
+    if (!Own.empty() && !Typed)
+      Typed = Pointer;
+    llvm::append_range(Items, Own);
+  }
+
+  void run(bool Allocates) {
+    if (Items.empty() || Size.isInstantiationDependent() ||
+        llvm::any_of(Items, [&](QualType Item) {
+          return sizeInBytes(Item, Context) <= 1;
+        }))
+      return;
+    if (involvesSizeof(Size, Body))
+      findOtherType(Allocates);
+    else
+      findElementCount();
+  }
+
+private:
+  QualType item() const { return itemTypesOf(*Typed).back(); }
+
+  void findOtherType(bool Allocates) {
+    const UnaryExprOrTypeTraitExpr *Sizeof = findWrongSizeof(Size, Items, Body);
+    if (!Sizeof)
+      return;
+    const QualType Unit = Sizeof->getTypeOfArgument();
+    const bool IsShort =
+        sizeInBytes(Unit, Context) < sizeInBytes(item(), Context);
+    // Room to spare does no harm, nor does a copy of all that room.
+    if (!IsShort && (Allocates || isAllocatedAlike(*Sizeof)))
+      return;
+    Draft Found(Code, Unit->isPointerType() ? SizeofPointer : OtherType,
+                Size.getBeginLoc(), quoted(Unit, Context),
+                quoted(item(), Context), IsShort ? "few" : "many");
+    Found.suggest(Sizeof->getBeginLoc(), "take the size of an item");
+    if (!Body.function().isTemplateInstantiation() ||
+        namedDecl(*Typed->IgnoreParenCasts()))
+      measureItem(*Sizeof, *Typed, Code, Found.Repair);
+    Code.report(std::move(Found));
+  }
+
+  /// The size that the function allocates the buffer with.
+  const Expr *allocatedSize() const {
+    const ValueDecl *Buffer = namedDecl(*Typed->IgnoreParenCasts());
+    for (const Expr *Use :
+         Buffer ? Body.uses(*Buffer) : ArrayRef<const Expr *>()) {
+      const Stmt *User = Body.user(*Use);
+      while (operatorOf(User) == OO_Amp || isa_and_nonnull<CastExpr>(User))
+        User = Body.user(*cast<Expr>(User));
+      const auto *Call = dyn_cast_or_null<CallExpr>(User);
+      if (const std::optional<Signature> Known =
+              Call && Call->getDirectCallee()
+                  ? signatureOf(*Call->getDirectCallee())
+                  : std::nullopt;
+          Known && Known->Allocates && Call->getArg(Known->Size) != &Size)
+        return Call->getArg(Known->Size);
+    }
+    return nullptr;
+  }
+
+  bool isAllocatedAlike(const Expr &Sizeof) const {
+    const Expr *Allocated = allocatedSize();
+    return Allocated &&
+           llvm::any_of(factorsOf(*Allocated, Body), [&](const Expr *Part) {
+             return isSameExpression(*Part, Sizeof, Context);
+           });
+  }
+
+  void findElementCount() {
+    if (constantValue(Size, Context) == 0)
+      return;
+    const Expr *Evidence =
+        findCountUse(Size, sizeInBytes(item(), Context), Body);
+    // `count` is CUDA's own word for bytes, and they come as a `size_t`.
+    const ValueDecl *Named = namedDecl(Size);
+    if (!Evidence &&
+        (!Named ||
+         Context.getIntWidth(Named->getType().getNonReferenceType()) == 64 ||
+         nameOf(*Named) == "count" || !isNamedAsCount(Size, Body, Code)))
+      return;
+    Draft Found(Code, ElementCount, Size.getBeginLoc(),
+                quoted(item(), Context));
+    if (Evidence && !Body.contains(Size, *Evidence))
+      Found.note(Evidence->getBeginLoc(), "it counts items here");
+    Found.suggest(Size.getBeginLoc(), "multiply it by the size of an item");
+    if (const std::string Unit = sizeofItem(*Typed, Code); !Unit.empty())
+      multiply(Size, Unit, Found.Repair);
+    Code.report(std::move(Found));
+  }
+
+  const Expr &Size;
+  const FunctionBody &Body;
+  Unit &Code;
+  const ASTContext &Context;
+  ItemTypes Items;
+  /// The first buffer whose items have a type.
+  const Expr *Typed = nullptr;
+};
+
+bool isByte(const Expr &Given, const FunctionBody &Body,
+            const ASTContext &Context) {
+  const Expr &Bare = *Given.IgnoreParenImpCasts();
+  const Expr &Held = Body.onlyValueOf(Bare) ? *Body.onlyValueOf(Bare) : Bare;
+  if (Bare.isInstantiationDependent() || Held.isInstantiationDependent())
+    return true;
+  if (llvm::APFloat Real(0.0); Bare.getType()->isFloatingType())
+    return !Held.EvaluateAsFloat(Real, Context) || Real.isZero();
+  const int64_t Number = constantValue(Held, Context).value_or(0);
+  return (Number >= INT8_MIN && Number <= UINT8_MAX) ||
+         llvm::APInt(32, uint32_t(Number)).isSplat(8);
+}
+
+/// Returns whether the arguments are swapped.
+bool reviewFill(const CallExpr &Call, const Expr &Filler, const Expr &Size,
+                const FunctionBody &Body, Unit &Code) {
+  if (constantValue(Size, Code.Context) == 0 &&
+      isa<IntegerLiteral, FloatingLiteral>(Size.IgnoreParenCasts()) &&
+      constantValue(Filler, Code.Context) != 0) {
+    Draft Found(Code, SwappedFill, Filler.getBeginLoc(), calleeName(Call));
+    Found.suggest(Size.getBeginLoc(), "swap them");
+    Found.Repair.replace(Filler.getSourceRange(),
+                         Code.Places.writtenText(Size.getSourceRange()));
+    Found.Repair.replace(Size.getSourceRange(),
+                         Code.Places.writtenText(Filler.getSourceRange()));
+    Code.report(std::move(Found));
+    return true;
+  }
+  if (involvesSizeof(Filler, Body) && !involvesSizeof(Size, Body)) {
+    Code.report(
+        Draft(Code, SwappedFill, Filler.getBeginLoc(), calleeName(Call)));
+    return true;
+  }
+  if (!isByte(Filler, Body, Code.Context))
+    Code.report(Draft(Code, NoByte, Filler.getBeginLoc(), calleeName(Call)));
+  return false;
+}
+
+/// The `cudaMalloc` that is the only thing to set a local pointer.
+const CallExpr *deviceAllocationOf(const Expr &Pointer,
+                                   const FunctionBody &Body) {
+  const auto *Variable =
+      dyn_cast_or_null<VarDecl>(namedDecl(*Pointer.IgnoreParenCasts()));
+  if (!Variable || !Variable->isLocalVarDecl() ||
+      Variable->getType()->isReferenceType())
+    return nullptr;
+  const CallExpr *Found = nullptr;
+  for (const Expr *Use : Body.uses(*Variable)) {
+    if (!Body.mayChange(*Use))
+      continue;
+    const Stmt *User = Body.user(*Use);
+    while (operatorOf(User) == OO_Amp || isa_and_nonnull<CastExpr>(User))
+      User = Body.user(*cast<Expr>(User));
+    Found = dyn_cast_or_null<CallExpr>(User);
+    if (!Found || calleeName(*Found) != "cudaMalloc" ||
+        !Body.dominates(*Found, Pointer))
+      return nullptr;
+  }
+  return Found;
+}
+
+void reviewDirection(const CallExpr &Call, const FunctionBody &Body,
+                     Unit &Code) {
+  const auto *Name =
+      Call.getNumArgs() > 3
+          ? dyn_cast<DeclRefExpr>(Call.getArg(3)->IgnoreParenImpCasts())
+          : nullptr;
+  const StringRef Direction = Name ? nameOf(*Name->getDecl()) : "";
+  const bool IsUpload = Direction == "cudaMemcpyHostToDevice";
+  if (!IsUpload && Direction != "cudaMemcpyDeviceToHost")
+    return;
+  const CallExpr *Allocation = deviceAllocationOf(*Call.getArg(IsUpload), Body);
+  // With both on the device, the copy goes the way that was meant.
+  const Expr &Other = Body.resolved(*Call.getArg(!IsUpload));
+  const auto *Made = dyn_cast<CallExpr>(&Other);
+  if (!Allocation ||
+      !(Other.getType()->isArrayType() || addressedBy(Other) ||
+        isa<CXXNewExpr>(Other) ||
+        (Made &&
+         llvm::is_contained({"malloc", "calloc", "data"}, calleeName(*Made))) ||
+        (isa_and_nonnull<ParmVarDecl>(namedDecl(Other)) &&
+         llvm::any_of(wordsOf(nameOf(*namedDecl(Other))), [](StringRef Word) {
+           return Word == "h" || Word == "host";
+         }))))
+    return;
+  Draft Found(Code, SwappedCopy, Name->getLocation(),
+              IsUpload ? "source" : "target");
+  Found.note(Allocation->getBeginLoc(), "it is allocated here");
+  Code.report(std::move(Found));
+}
+
+bool takesBytes(const FunctionDecl &Callee) {
+  return signatureOf(Callee).has_value();
+}
+
+void reviewCall(const CallExpr &Call, const FunctionBody &Body, Unit &Code) {
+  const std::optional<Signature> Known =
+      signatureOf(*possibleCallees(Call, Code.Context).front());
+  if (!Known || Known->Size >= Call.getNumArgs())
+    return;
+  const Expr &Size = *Call.getArg(Known->Size);
+  if (Known->Value != None &&
+      reviewFill(Call, *Call.getArg(Known->Value), Size, Body, Code))
+    return;
+  if (calleeName(Call) == "cudaMemcpy" || calleeName(Call) == "cudaMemcpyAsync")
+    reviewDirection(Call, Body, Code);
+
+  SizeReview Review(Size, Body, Code);
+  // A symbol may be a pointer that is itself what is copied.
+  const unsigned Symbol = calleeName(Call).contains("ToSymbol")     ? 0
+                          : calleeName(Call).contains("FromSymbol") ? 1
+                                                                    : None;
+  for (const unsigned Index : {Known->Target, Known->Source}) {
+    if (Index == None)
+      continue;
+    const Expr *Pointer = Call.getArg(Index);
+    if (Pointer->isTypeDependent())
+      return;
+    if (Index != Symbol ||
+        Pointer->IgnoreParenImpCasts()->getType()->isArrayType())
+      Review.add(Known->Allocates ? addressedBy(*Pointer) : Pointer);
+  }
+  Review.run(Known->Allocates);
+}
+
+class ByteCountCheck : public UnitCheck {
+  using UnitCheck::UnitCheck;
+
+  void check(Unit &Code) override {
+    for (const auto &[Call, Body] : Code.callsOfKind(takesBytes))
+      reviewCall(*Call, *Body, Code);
+    for (const LinearRange &Range : findLinearRanges(Code)) {
+      SizeReview Review(*Range.Size, *Range.Body, Code);
+      Review.add(Range.Pointer);
+      Review.run(/*Allocates=*/false);
+    }
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Check> createByteCount(CheckOptions &Options) {
+  return std::make_unique<ByteCountCheck>(Options);
+}
+
+} // namespace clang::tidy::cuda

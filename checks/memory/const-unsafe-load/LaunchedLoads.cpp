@@ -1,0 +1,208 @@
+// Read-only loads of memory that a launch lets something else write.
+
+#include "checks/base/check/EventNotes.h"
+#include "checks/memory/const-unsafe-load/Findings.h"
+#include "checks/memory/const-unsafe-load/PointerUses.h"
+
+namespace clang::tidy::cuda {
+namespace {
+
+constexpr Violation AliasedArguments{
+    "aliased-arguments", "one buffer is passed as '{0}', which is loaded as "
+                         "read-only, and as '{1}', "
+                         "which is written; the load may return the old value"},
+    RestrictAcrossWait{
+        "dependent-launch",
+        "'{0}' is const and restrict, so it is loaded as read-only; that load "
+        "may move above the wait, and miss what the earlier kernel writes"},
+    LoadAcrossWait{"dependent-launch",
+                   "this read-only load may move above the wait, and miss what "
+                   "the earlier kernel writes"},
+    EarlyRead{"early-read",
+              "this is read before the wait, and so may miss what "
+              "the earlier kernel writes"};
+
+/// The pointer parameter that an access goes through.
+const ParmVarDecl *parameterOf(const Event &One) {
+  const ParmVarDecl *Parameter =
+      One.isAccess() ? One.Address->Base->parameter() : nullptr;
+  return Parameter && Parameter->getType()->isPointerType() ? Parameter
+                                                            : nullptr;
+}
+
+/// Those that nvcc loads through as `__ldg` does, with no word of it in the
+/// source.
+llvm::DenseSet<const ParmVarDecl *> restrictedInputs(const Trace &Run) {
+  llvm::DenseSet<const ParmVarDecl *> Inputs;
+  for (const ParmVarDecl *Parameter : Run.Entry.parameters())
+    if (Run.Entry.hasAttr<CUDAGlobalAttr>() &&
+        Parameter->getType().isRestrictQualified() &&
+        pointsToConst(Parameter->getType()) &&
+        !Parameter->getType()->getPointeeType().isVolatileQualified())
+      Inputs.insert(Parameter);
+  for (const Event &One : Run.Events)
+    if (One.Kind != Event::Read)
+      Inputs.erase(parameterOf(One));
+  return Inputs;
+}
+
+/// A read-only load through one, and a write through the other that it may
+/// miss. A thread that reads its own item and then writes it misses nothing.
+std::pair<const Event *, const Event *>
+findClash(Trace &Kernel, const ParmVarDecl &Input, const ParmVarDecl &Output) {
+  const bool IsRestricted = restrictedInputs(Kernel).contains(&Input);
+  SmallVector<const Event *> Reads, Writes;
+  constexpr size_t Enough = 64;
+  for (const Event &One : Kernel.Events) {
+    const bool IsRead = One.Kind == Event::Read;
+    if (parameterOf(One) == (IsRead ? &Input : &Output) &&
+        (!IsRead || One.IsReadOnly || IsRestricted) &&
+        (IsRead ? Reads : Writes).size() < Enough)
+      (IsRead ? Reads : Writes).push_back(&One);
+  }
+  for (const Event *Read : Reads)
+    for (const Event *Write : Writes)
+      if (Write < Read && meets(*Write, *Read, Kernel.Build) &&
+          Kernel.canRunBoth(*Write, *Read, MayVary))
+        return {Read, Write};
+  // With no barrier between, a neighbour may have written its item already.
+  for (const Event *Read : Reads) {
+    const auto IsOwn = [&](const Event *Write) {
+      return Write->Address->Terms == Read->Address->Terms &&
+             Write->Address->Constant - Read->Address->Constant < Read->Bytes &&
+             Read->Address->Constant - Write->Address->Constant < Write->Bytes;
+    };
+    for (const Event *Write :
+         llvm::any_of(Writes, IsOwn) ? ArrayRef<const Event *>() : Writes)
+      if (Read < Write && Read->Address->Terms == Write->Address->Terms &&
+          meets(*Write, *Read, Kernel.Build) &&
+          Kernel.canRunBoth(*Write, *Read, MayVary) &&
+          std::none_of(Read, Write, std::mem_fn(&Event::mayOrderBlock)))
+        return {Read, Write};
+  }
+  return {};
+}
+
+bool passesPointerTwice(const CallExpr &Call, const FunctionBody &Body,
+                        const ASTContext &Context) {
+  SmallVector<const Expr *> Pointers;
+  for (const Expr *Argument : Call.arguments()) {
+    if (!Argument->getType()->isPointerType() ||
+        isa<CXXDefaultArgExpr>(Argument))
+      continue;
+    const Expr &Bare = Body.resolved(*Argument);
+    if (!Bare.getType()->isPointerType() && !Bare.getType()->isArrayType())
+      continue;
+    if (llvm::any_of(Pointers, [&](const Expr *Other) {
+          return isSameExpression(Bare, *Other, Context);
+        }))
+      return true;
+    Pointers.push_back(&Bare);
+  }
+  return false;
+}
+
+void examineLaunch(const Event &Launch, Unit &Code) {
+  const FunctionDecl *Callee = Launch.call().getDirectCallee();
+  const size_t Count =
+      Callee ? std::min<size_t>(Callee->getNumParams(), Launch.Arguments.size())
+             : 0;
+  for (unsigned In = 0; In < Count; ++In)
+    for (unsigned Out = 0; Out < Count; ++Out) {
+      const Value Buffer = Launch.Arguments[In];
+      Trace *Kernel =
+          In != Out && Buffer->Base && Buffer == Launch.Arguments[Out]
+              ? Code.traces().of(*Callee)
+              : nullptr;
+      if (!Kernel)
+        continue;
+      const ParmVarDecl &Input = *Kernel->Entry.getParamDecl(In),
+                        &Output = *Kernel->Entry.getParamDecl(Out);
+      const auto [Read, Write] = findClash(*Kernel, Input, Output);
+      if (!Read)
+        continue;
+      const Activation *Entry = Launch.In;
+      while (Entry->Caller)
+        Entry = Entry->Caller;
+      Draft Found(Code, AliasedArguments, Launch.placeIn(*Entry), nameOf(Input),
+                  nameOf(Output));
+      if (Found.Loc != Launch.Loc)
+        Found.note(Launch.Loc, "the launch is here");
+      Found.note(Write->inUserCode(), "the memory is written here");
+      Found.note(Read->inUserCode(), "and loaded here");
+      Code.report(std::move(Found));
+    }
+}
+
+void removeRestrict(const ParmVarDecl &Parameter, Unit &Code,
+                    FixBuilder &Repair) {
+  const Cursor Name = Code.Places.token(Parameter.getLocation());
+  if (Name && Code.Places.isPlain(Parameter.getLocation()) &&
+      (Name - 1).is("__restrict__", "__restrict"))
+    Repair.add({Place::of(Name - 1), Name->Offset - (Name - 1)->Offset, ""});
+}
+
+} // namespace
+
+void findAliasedArguments(Unit &Code) {
+  Reach Launches(llvm::IsaPred<CUDAKernelCallExpr>);
+  for (const FunctionDecl *Function : Code.sampleOfFunctions()) {
+    if (Function->isDependentContext() || runsOnDeviceAlone(*Function) ||
+        !anyStatement(Function->getBody(), [&](const Stmt &S) {
+          const auto *Call = dyn_cast<CallExpr>(&S);
+          const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+          return Callee && Call->getNumArgs() > 1 &&
+                 (isa<CUDAKernelCallExpr>(Call) ||
+                  (isProjectCode(Callee->getLocation(), Code.SM) &&
+                   Launches.from(*Callee))) &&
+                 passesPointerTwice(*Call, Code.bodyOf(*Function),
+                                    Code.Context);
+        }))
+      continue;
+    for (const Event &One : Code.traces().onHost(*Function).Events)
+      if (One.Kind == Event::Launch)
+        examineLaunch(One, Code);
+  }
+}
+
+void findUnorderedLoads(Unit &Code, bool EarlyReads) {
+  for (Trace *Run : Code.traces().onDevice()) {
+    const auto Wait = llvm::find_if(Run->Events, [](const Event &One) {
+      return One.Kind == Event::DependencyWait;
+    });
+    if (Wait == Run->Events.end())
+      continue;
+    llvm::DenseSet<const ParmVarDecl *> Inputs = restrictedInputs(*Run);
+    for (const Event &Read : Run->Events) {
+      const ParmVarDecl *Parameter = parameterOf(Read);
+      const bool IsEarly = &Read < &*Wait,
+                 IsRestricted = Inputs.contains(Parameter);
+      if (Read.Kind != Event::Read ||
+          !(IsEarly ? EarlyReads && Parameter
+                    : Read.IsReadOnly || IsRestricted) ||
+          !Run->canRunBoth(*Wait, Read, MayVary))
+        continue;
+      const bool BlamesParameter = !IsEarly && !Read.IsReadOnly;
+      Draft Found(Code,
+                  IsEarly           ? EarlyRead
+                  : BlamesParameter ? RestrictAcrossWait
+                                    : LoadAcrossWait,
+                  BlamesParameter ? Parameter->getLocation()
+                                  : placeBeside(Read, *Wait),
+                  BlamesParameter ? nameOf(*Parameter) : "");
+      noteEvent(Found, *Wait, placeBeside(*Wait, Read), "the wait is here");
+      if (Found.Loc != Read.inUserCode())
+        Found.note(Read.inUserCode(), "the load is here");
+      if (BlamesParameter) {
+        Found.suggest(
+            Found.Loc,
+            "drop '__restrict__', unless the earlier kernel never writes this");
+        removeRestrict(*Parameter, Code, Found.Repair);
+        Inputs.erase(Parameter);
+      }
+      Code.report(std::move(Found));
+    }
+  }
+}
+
+} // namespace clang::tidy::cuda

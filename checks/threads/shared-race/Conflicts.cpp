@@ -1,0 +1,203 @@
+#include "checks/threads/shared-race/Conflicts.h"
+#include "checks/base/flow/Expressions.h"
+#include "checks/base/flow/trace/Launches.h"
+#include "llvm/ADT/SetOperations.h"
+#include <numeric>
+
+namespace clang::tidy::cuda {
+namespace {
+
+/// An unrolled loop repeats itself, so this many runs of one access between two
+/// barriers are enough.
+constexpr unsigned MostRepeats = 8;
+constexpr int64_t WidestAccess = 64;
+/// Guessed sizes put regions of dynamic memory far apart.
+constexpr int64_t FarthestOffset = int64_t{1} << 50;
+
+/// Calls `Visit` with each thread and each piece of `Unit` bytes that it
+/// touches. Returns false if that is not all.
+bool forEachCell(const Event &Access, int64_t Unit, Trace &Run,
+                 Witness &Example,
+                 llvm::function_ref<void(unsigned, int64_t)> Visit) {
+  const Witness::Threads &Reaching = Example.reaching(Access.When);
+  if (Reaching.Maybe.none())
+    return true;
+  const Witness::Lanes Offsets =
+      Example.evaluate(Run.Build.offsetOf(Access.Address));
+  // A number that was chosen to get here may be too small for a region's size.
+  if (Offsets.IsChosen || Access.Bytes > WidestAccess)
+    return false;
+  const int64_t Size = sizeOfShared(*Access.Address->Base);
+  bool IsAll = Reaching.Surely == Reaching.Maybe;
+  for (const unsigned Thread : Reaching.Surely.set_bits()) {
+    const int64_t Offset = Offsets[Thread];
+    if (Offset < 0 || Offset > (Size ? Size : FarthestOffset) - Access.Bytes) {
+      IsAll = false;
+      continue;
+    }
+    for (int64_t Cell = Offset / Unit; Cell * Unit < Offset + Access.Bytes;
+         ++Cell)
+      Visit(Thread, Cell);
+  }
+  return IsAll;
+}
+
+/// Whether its result is not complete until all threads have made it.
+bool accumulates(const Event &Atomic) {
+  const StringRef Name = calleeName(Atomic.call());
+  return Name.starts_with("atomicAdd") || Name.starts_with("atomicSub") ||
+         Name.starts_with("atomicInc");
+}
+
+/// The accesses to one object between two barriers.
+class Phase {
+public:
+  Phase(Trace &Run, Witness &Example, Conflicts &Into, const Event &First)
+      : Run(Run), Example(Example), Into(Into), First(First),
+        WarpClocks(llvm::divideCeil(Example.threadCount(), WarpSize)) {}
+
+  void run(ArrayRef<const Event *> Events, const Object &Target) {
+    int64_t Unit = WidestAccess;
+    for (const Event *One : Events)
+      if (One->isAccess() && One->Address->Base == &Target)
+        Unit = std::gcd(Unit, std::gcd(One->Bytes, One->Alignment));
+    for (const Event *One : Events) {
+      if (One->Kind == Event::WarpOperation) {
+        for (const unsigned Thread :
+             Example.reaching(One->When).Maybe.set_bits())
+          ++WarpClocks[Thread / WarpSize];
+      } else if (One->Address->Base == &Target &&
+                 ++Repeats[One->Loc] <= MostRepeats) {
+        forEachCell(*One, Unit, Run, Example, [&](unsigned Thread, int64_t At) {
+          visit(Cells[At], {One, Thread, WarpClocks[Thread / WarpSize]});
+        });
+      }
+    }
+  }
+
+private:
+  struct Touch {
+    const Event *By;
+    unsigned Thread, WarpClock;
+  };
+  /// Two threads are enough, as one of them differs from any third.
+  using Touches = SmallVector<Touch, 2>;
+  struct Cell {
+    Touches Reads, Writes;
+  };
+
+  static void keep(Touches &Kept, const Touch &New) {
+    const auto SharesWarp = [&](const Touch &Old) {
+      return Old.Thread / WarpSize == New.Thread / WarpSize;
+    };
+    Touch *Slot = llvm::find_if(Kept, [&](const Touch &Old) {
+      return Old.Thread == New.Thread ||
+             (SharesWarp(Old) && Old.WarpClock != New.WarpClock);
+    });
+    if (Slot != Kept.end())
+      *Slot = New;
+    else if (Kept.size() < 2)
+      Kept.push_back(New);
+    else if (llvm::none_of(Kept, SharesWarp))
+      Kept.back() = New;
+  }
+
+  /// Threads that store to one cell mostly store one value, and a thread that
+  /// has stored it need wait for no other.
+  bool hasStoredAlike(const Touch &Write, const Touch &Read, const Cell &Both) {
+    const Event &Store = *Write.By;
+    if (Store.Kind != Event::Write ||
+        !Example.reaching(Store.When).Maybe.test(Read.Thread) ||
+        llvm::count_if(Both.Writes,
+                       [&](const Touch &One) { return One.By == &Store; }) < 2)
+      return false;
+    return (Store.Address->From & MayVary) || !Store.Held ||
+           (Store.Held->From & FromUnknown) ||
+           !(Store.Held->From & FromOwnData);
+  }
+
+  void visit(Cell &Own, const Touch &Now) {
+    const Event::Type Kind = Now.By->Kind;
+    for (const Touch &Then : Kind == Event::Write ? Own.Reads : Own.Writes) {
+      const bool CrossesWarps = Then.Thread / WarpSize != Now.Thread / WarpSize;
+      if (Then.Thread == Now.Thread ||
+          (!CrossesWarps && Then.WarpClock != Now.WarpClock) ||
+          (Kind == Event::Atomic && Then.By->Kind == Event::Atomic) ||
+          (Kind != Event::Write && hasStoredAlike(Then, Now, Own)))
+        continue;
+      const Conflict New{Then.By, Now.By, CrossesWarps, &First};
+      const auto [Entry, IsNew] =
+          Into.Found.insert({{Then.By->Loc, Now.By->Loc}, New});
+      if (CrossesWarps && !Entry->second.CrossesWarps)
+        Entry->second = New;
+    }
+    if (Kind == Event::Read)
+      keep(Own.Reads, Now);
+    else if (Kind == Event::Write || accumulates(*Now.By))
+      keep(Own.Writes, Now);
+  }
+
+  Trace &Run;
+  Witness &Example;
+  Conflicts &Into;
+  const Event &First;
+  std::vector<unsigned> WarpClocks;
+  llvm::DenseMap<int64_t, Cell> Cells;
+  llvm::DenseMap<SourceLocation, unsigned> Repeats;
+};
+
+} // namespace
+
+void Conflicts::add(Trace &Run, Witness &Example) {
+  std::vector<const Event *> Events;
+  // For each object, a bit for each kind of access that it has had.
+  llvm::MapVector<const Object *, unsigned> Kinds;
+  const auto Finish = [&] {
+    for (const auto &[Target, Seen] : Kinds)
+      if (llvm::popcount(Seen) > 1)
+        Phase(Run, Example, *this, *Events.front()).run(Events, *Target);
+    Events.clear();
+    Kinds.clear();
+  };
+  for (const Event &One : Run.Events) {
+    const bool Orders = One.mayOrderBlock() || One.Kind == Event::Collective;
+    if ((!Orders && !isSharedAccess(One) && One.Kind != Event::WarpOperation) ||
+        Example.reaching(One.When).Maybe.none())
+      continue;
+    if (Orders) {
+      Finish();
+      continue;
+    }
+    Events.push_back(&One);
+    if (One.isAccess()) {
+      Kinds[One.Address->Base] |= 1U << One.Kind;
+      Made.insert(One.Loc);
+    }
+  }
+  Finish();
+}
+
+bool readsUnwritten(const Object &Shared, Trace &Run, Witness &Example) {
+  llvm::DenseSet<int64_t> Read, Written;
+  for (const Event &One : Run.Events) {
+    // The iterations that are left out may write the rest.
+    if (One.Kind == Event::Fence ||
+        (One.Kind == Event::Write && One.Address->Base == &Shared &&
+         (One.Address->From & FromIteration)))
+      return false;
+    if (!One.isAccess() || One.Address->Base != &Shared)
+      continue;
+    const bool Reads = One.Kind == Event::Read;
+    if (!forEachCell(
+            One, One.Alignment, Run, Example,
+            [&](unsigned, int64_t Cell) {
+              for (int64_t Byte = 0; Byte < One.Alignment; ++Byte)
+                (Reads ? Read : Written).insert(Cell * One.Alignment + Byte);
+            }) &&
+        !Reads)
+      return false;
+  }
+  return !llvm::set_is_subset(Read, Written);
+}
+
+} // namespace clang::tidy::cuda
