@@ -8,6 +8,8 @@ using llvm::APInt;
 using llvm::ConstantRange;
 
 constexpr unsigned DeepestQuestion = 60, MostCallers = 64;
+/// A test against less than this picks a case, and bounds nothing.
+constexpr int64_t SmallestBound = 32;
 
 static APInt wide(int64_t Number) {
   return {Ranges::Bits, uint64_t(Number), true};
@@ -21,6 +23,14 @@ static ConstantRange hull(const ConstantRange &A, const ConstantRange &B) {
   return A.unionWith(B, ConstantRange::Signed);
 }
 
+/// Such as `tid` or `numWarps`, which count within a block.
+static bool isNamedForThreads(const ValueDecl &Named) {
+  return llvm::any_of(wordsOf(nameOf(Named)), [](StringRef Word) {
+    return llvm::is_contained(
+        {"tid", "lane", "warp", "warps", "nwarps", "nthreads"}, Word);
+  });
+}
+
 static std::optional<int64_t> onlyOne(const ConstantRange &Values) {
   return Values.isSingleElement() ? Values.getLower().trySExtValue()
                                   : std::nullopt;
@@ -28,7 +38,7 @@ static std::optional<int64_t> onlyOne(const ConstantRange &Values) {
 
 ArrayRef<Occurrence<CallExpr>> Ranges::callersOf(const FunctionDecl &Function) {
   const auto [Entry, IsNew] = Callers.try_emplace(Function.getCanonicalDecl());
-  if (IsNew && !Code.isAddressTaken(Function))
+  if (IsNew)
     Entry->second = Code.directCallsTo(Function);
   return Entry->second;
 }
@@ -96,11 +106,13 @@ ConstantRange Ranges::compute(const Expr &E, const FunctionBody &Body) {
       return ofUnknown(Code.Context.IntTy);
     const unsigned From = Code.Context.getIntWidth(Inner.getType()),
                    To = Code.Context.getIntWidth(E.getType());
-    // Who narrows a number trusts it to be a plain count.
     const ConstantRange Values = of(Inner, Body);
-    return From < To ? heldBy(Values, Inner.getType())
-           : From > To && exceeds(Values, E.getType()) ? ofUnknown(E.getType())
-                                                       : Values;
+    if (From == To)
+      return Values;
+    // Who narrows a bare unknown trusts it to be a plain count.
+    return From > To && Values == ofUnknown(Inner.getType())
+               ? ofUnknown(E.getType())
+               : heldBy(Values, From < To ? Inner.getType() : E.getType());
   }
   if (isa<FullExpr, MaterializeTemporaryExpr>(E))
     return of(*cast<Expr>(*E.child_begin()), Body);
@@ -119,9 +131,14 @@ ConstantRange Ranges::compute(const Expr &E, const FunctionBody &Body) {
         Field && nameOf(*Field->getParent()) == "dim3")
       return ofAxis(*Member->getBase(), Field->getFieldIndex(), Body)
           .value_or(ofUnknown(E.getType()));
-  const auto *Variable = dyn_cast_or_null<VarDecl>(namedDecl(E));
-  return Variable ? heldBy(ofVariable(*Variable, Body), E.getType())
-                  : ofUnknown(E.getType());
+  const ValueDecl *Named = namedDecl(E);
+  const ConstantRange Values =
+      isa_and_nonnull<VarDecl>(Named)
+          ? heldBy(ofVariable(*cast<VarDecl>(Named), Body), E.getType())
+          : ofUnknown(E.getType());
+  return Named && Values == ofUnknown(E.getType()) && isNamedForThreads(*Named)
+             ? between(0, 1024)
+             : Values;
 }
 
 ConstantRange Ranges::ofBinary(const BinaryOperator &Binary,
@@ -187,10 +204,16 @@ ConstantRange Ranges::ofCall(const CallExpr &Call, const FunctionBody &Body) {
   const auto *Return = Block && Block->size() == 1
                            ? dyn_cast<ReturnStmt>(Block->body_front())
                            : nullptr;
-  return Return && Return->getRetValue()
-             ? heldBy(of(*Return->getRetValue(), Code.bodyOf(*Definition)),
-                      Call.getType())
-             : ofUnknown(Call.getType());
+  if (!Return || !Return->getRetValue() || isa<CXXOperatorCallExpr>(Call))
+    return ofUnknown(Call.getType());
+  // What its other callers pass does not count here.
+  Ranges Inner(Code);
+  Inner.Depth = Depth + DeepestQuestion / 4;
+  for (const auto &[Parameter, Argument] :
+       llvm::zip(Definition->parameters(), Call.arguments()))
+    Inner.Known.emplace(Parameter, of(*Argument, Body));
+  return heldBy(Inner.of(*Return->getRetValue(), Code.bodyOf(*Definition)),
+                Call.getType());
 }
 
 /// The bound, if this change of a variable is the step of `for (; i < n; ...)`.
@@ -250,8 +273,18 @@ ConstantRange Ranges::ofVariable(const VarDecl &Variable,
     else
       Values = hull(Values, ofUnknown(Type));
   }
-  if (!Values.isEmptySet())
-    Entry->second = Values;
+  if (Values.isEmptySet())
+    return Entry->second;
+  Entry->second = Values;
+  // A variable that is tested against a bound is taken to keep within it.
+  for (const Expr *Use : Variable.isLocalVarDecl() && !onlyOne(Values)
+                             ? Body.uses(Variable)
+                             : ArrayRef<const Expr *>())
+    if (const auto *Test = dyn_cast_or_null<BinaryOperator>(Body.user(*Use));
+        Test && Test->isRelationalOp() && Body.contains(*Test->getLHS(), *Use))
+      if (const APInt Most = of(*Test->getRHS(), Body).getSignedMax();
+          Most.sge(SmallestBound))
+        Entry->second = Entry->second.smin(ConstantRange(Most));
   return Entry->second;
 }
 

@@ -25,8 +25,8 @@ public:
                                    const FunctionBody &Body);
   /// Whether some of the values need more bits than the type has.
   bool exceeds(const llvm::ConstantRange &Values, QualType Type) const;
-  /// The calls or launches of this very function or instance. None if others
-  /// may be hidden behind a pointer.
+  /// The calls or launches of this very function or instance. Any others are
+  /// taken to be like them.
   ArrayRef<Occurrence<CallExpr>> callersOf(const FunctionDecl &Function);
 
 private:

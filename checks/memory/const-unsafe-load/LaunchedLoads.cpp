@@ -170,7 +170,10 @@ void findUnorderedLoads(Unit &Code, bool EarlyReads) {
     const auto Wait = llvm::find_if(Run->Events, [](const Event &One) {
       return One.Kind == Event::DependencyWait;
     });
-    if (Wait == Run->Events.end())
+    // `<<<>>>` cannot ask for the overlap, and then the wait does nothing.
+    if (Wait == Run->Events.end() || (Run->Entry.hasAttr<CUDAGlobalAttr>() &&
+                                      !Code.isAddressTaken(Run->Entry) &&
+                                      !Code.directCallsTo(Run->Entry).empty()))
       continue;
     llvm::DenseSet<const ParmVarDecl *> Inputs = restrictedInputs(*Run);
     for (const Event &Read : Run->Events) {

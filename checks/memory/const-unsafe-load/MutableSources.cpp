@@ -106,6 +106,18 @@ std::optional<MutableSource> examine(const FunctionDecl &Load, unsigned Index,
       !Uses.onlyReads(Source, Code.bodyOf(Load)) || !Uses.Reads)
     return std::nullopt;
 
+  // An explicit specialization shares the signature, and may write.
+  if (const FunctionTemplateDecl *Template =
+          Load.getDescribedFunctionTemplate())
+    for (const FunctionDecl *Special : Template->specializations())
+      if (const FunctionDecl *Own = Special->getDefinition();
+          Own &&
+          Own->getTemplateSpecializationKind() == TSK_ExplicitSpecialization &&
+          Own->getBody() && Index < Own->getNumParams() &&
+          !PointerUses(Code, /*StopAtLibrary=*/false)
+               .onlyReads(*Own->getParamDecl(Index), Code.bodyOf(*Own)))
+        return std::nullopt;
+
   Draft Found(Code, TakesMutable, Source.getLocation(), Load.getName(),
               Source.getName());
   Found.Repair = Uses.Repair;

@@ -22,6 +22,11 @@ constexpr Violation LateWidening{
     BareProduct{"bare-product", "this offset is computed in {0}, so it wraps "
                                 "around in a large buffer"};
 
+/// A bound with no more bits than this comes from numbers of 32 bits.
+constexpr unsigned WideBound = 35;
+
+constexpr int64_t LargestBlock = 1024;
+
 struct Settings {
   bool TwoFactors, BareProducts;
 };
@@ -114,10 +119,95 @@ private:
                                           : Type.getUnqualifiedType();
   }
 
+  bool countsBlocks(const Expr &E) {
+    return anyStatement(&E, [&](const Stmt &S) {
+      const auto Builtin = builtinVariableIn(S);
+      const Expr *Held =
+          isa<DeclRefExpr>(S) ? body().onlyValueOf(cast<Expr>(S)) : nullptr;
+      return Builtin
+                 ? Builtin->first == "blockIdx" || Builtin->first == "gridDim"
+                 : Held && Followed.insert(Held).second && countsBlocks(*Held);
+    });
+  }
+
+  /// Whether the use of the widened value shows that it may be large.
+  bool isMeantWide(const CastExpr &Cast, const BinaryOperator &Product,
+                   bool IsOnDevice) {
+    const Stmt *User = body().user(Cast);
+    const bool IsExplicit =
+        isa_and_nonnull<ExplicitCastExpr>(User) || isa<ExplicitCastExpr>(Cast);
+    while (isa_and_nonnull<ExplicitCastExpr>(User))
+      User = body().user(*cast<Expr>(User));
+    // On the device, what a library takes is a seed; on the host, what the
+    // program's own function takes need be no size.
+    if (const auto *Call = dyn_cast_or_null<CallExpr>(User);
+        Call && Call->getDirectCallee())
+      return IsOnDevice == isProjectCode(Call->getDirectCallee()->getLocation(),
+                                         Code.SM) ||
+             calleeName(*Call).contains_insensitive("alloc");
+    const auto *Binary = dyn_cast_or_null<BinaryOperator>(User);
+    if (!Binary || Binary->isAssignmentOp())
+      return true;
+    // A row's number is multiplied once more, and that is done in 64 bits.
+    if (Binary->getOpcode() == BO_Mul)
+      return !IsOnDevice ||
+             constantValue(*(body().contains(*Binary->getLHS(), Cast)
+                                 ? Binary->getRHS()
+                                 : Binary->getLHS()),
+                           Context);
+    if (Binary->isMultiplicativeOp())
+      return false;
+    // Beside a wide base it may be a small step, the more so where the author
+    // has widened another product and left this one.
+    Followed.clear();
+    return IsExplicit || !IsOnDevice ||
+           (countUnknownFactors(Product) > 1 && countsBlocks(Product) &&
+            !hasWidenedFactor(*Binary));
+  }
+
+  bool isSummand(const Expr &E) {
+    return operatorOf(body().user(E)) == OO_Plus;
+  }
+
+  bool hasWidenedFactor(const Expr &Total) {
+    const Expr *Whole = &Total;
+    while (operatorOf(body().user(*Whole)) == OO_Plus)
+      Whole = cast<Expr>(body().user(*Whole));
+    return anyStatement(Whole, [&](const Stmt &S) {
+      return isa<ExplicitCastExpr>(S) &&
+             operatorOf(body().user(cast<Expr>(S))) == OO_Star;
+    });
+  }
+
+  /// A count of tiles or warps, which the program has worked out.
+  bool isDerived(const Expr &Factor) {
+    const Expr *Source = &body().resolved(Factor);
+    while (isa<MemberExpr>(Source))
+      Source = &body().resolved(*cast<MemberExpr>(Source)->getBase());
+    const auto *Call = dyn_cast<CallExpr>(Source->IgnoreImplicit());
+    return Call && !isa<CXXMemberCallExpr>(Call) && Call->getDirectCallee() &&
+           Call->getDirectCallee()->hasBody() &&
+           isProjectCode(Call->getDirectCallee()->getLocation(), Code.SM);
+  }
+
+  unsigned countDimensions(const Expr &E) {
+    const auto *Binary = dyn_cast<BinaryOperator>(E.IgnoreParenImpCasts());
+    if (Binary && Binary->getOpcode() == BO_Mul)
+      return countDimensions(*Binary->getLHS()) +
+             countDimensions(*Binary->getRHS());
+    return isDerived(E) ||
+                   Numbers.of(E, body()).getSignedMax().sle(LargestBlock)
+               ? 0
+               : 1;
+  }
+
   void findLateWidening(const CastExpr &Cast, bool IsOnDevice) {
     const BinaryOperator *Product = findProduct(*Cast.getSubExpr());
-    if (!Product || (!IsOnDevice && countUnknownFactors(*Product) <
-                                        (Wanted.TwoFactors ? 2U : 3U)))
+    if (!Product ||
+        (!IsOnDevice &&
+         countDimensions(*Product) < (Wanted.TwoFactors ? 2U : 3U)) ||
+        (!isMeantWide(Cast, *Product, IsOnDevice) &&
+         !(IsOnDevice && Wanted.BareProducts && isSummand(Cast))))
       return;
     const QualType Wide = spellable(Cast.getType());
     Draft Found(Code, IsOnDevice ? LateWidening : NarrowSize,
@@ -129,15 +219,19 @@ private:
     Code.report(std::move(Found));
   }
 
-  /// Whether the test is a loop's, which also adds to the variable.
-  bool counts(const VarDecl &Variable, const BinaryOperator &Test) {
+  /// Whether the test is a loop's, which also adds to the variable. One thread
+  /// that counts by one is unlikely to get far, unless its caller says how far.
+  bool counts(const VarDecl &Variable, const BinaryOperator &Test,
+              const Expr &Limit) {
+    const bool IsGiven = isa_and_nonnull<ParmVarDecl>(namedDecl(Limit));
     const Stmt *Loop = body().user(Test);
     while (operatorOf(Loop) == OO_AmpAmp)
       Loop = body().user(*cast<Expr>(Loop));
     return isa_and_nonnull<ForStmt, WhileStmt, DoStmt>(Loop) &&
            llvm::any_of(body().uses(Variable), [&](const Expr *Use) {
-             return llvm::is_contained({OO_PlusPlus, OO_PlusEqual},
-                                       operatorOf(body().user(*Use))) &&
+             const OverloadedOperatorKind Step = operatorOf(body().user(*Use));
+             return (Step == OO_PlusEqual ||
+                     (Step == OO_PlusPlus && IsGiven)) &&
                     body().mayChange(*Use) && body().contains(*Loop, *Use);
            });
   }
@@ -148,14 +242,15 @@ private:
     const Expr &Limit = *Bound.IgnoreParenImpCasts();
     if (!Variable || !Variable->isLocalVarDecl() ||
         widthOf(*Index.IgnoreParenImpCasts()) != 32 || widthOf(Limit) != 64 ||
-        !Numbers.exceeds(Numbers.of(Limit, body()), Variable->getType()) ||
+        Numbers.of(Limit, body()).getSignedMax().getSignificantBits() <=
+            WideBound ||
         Numbers.exactly(Limit, body()))
       return;
     const BinaryOperator *Product =
         Variable->getInit()
             ? findProduct(*Variable->getInit(), Variable->getType())
             : nullptr;
-    const bool IsCounter = counts(*Variable, Test);
+    const bool IsCounter = counts(*Variable, Test, Limit);
     if (!Product && !IsCounter)
       return;
     const QualType Wide = spellable(Limit.getType());
@@ -198,6 +293,7 @@ private:
   Unit &Code;
   const ASTContext &Context;
   Ranges &Numbers;
+  llvm::DenseSet<const Expr *> Followed;
 };
 
 bool callsCuda(const FunctionDecl &Function) {

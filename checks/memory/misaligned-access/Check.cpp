@@ -105,8 +105,11 @@ private:
     const VarDecl *Neighbour = Buffer.Space == Object::Shared
                                    ? findOddNeighbour(Buffer, Needed, IsBytes)
                                    : nullptr;
-    if (Buffer.Space == Object::Shared ? !Neighbour
-                                       : !IsBytes && !Buffer.isPrivate())
+    // The compiler folds a constant table's reads.
+    if (Buffer.Space == Object::Shared
+            ? !Neighbour
+            : !Buffer.isPrivate() &&
+                  (!IsBytes || Variable->getType().isConstant(Context)))
       return false;
     // The address may be tested.
     for (const Path *Step = Access.When; Step; Step = Step->Outer)

@@ -62,11 +62,15 @@ const CallExpr *Owners::destructionBy(QualType Type) {
   if (const auto [Entry, IsNew] = Known.try_emplace(Class); !IsNew)
     return Entry->second;
   if (const CallExpr *Own = destructionIn(*Class)) {
-    Reach Waits([](const Stmt &S) {
-      return isa<CallExpr>(S) && waitsForDevice(calleeName(cast<CallExpr>(S)));
-    });
-    return Known[Class] =
-               Waits.from(*asWritten(*Class->getDestructor())) ? nullptr : Own;
+    // Up to the statement that destroys it.
+    bool Waits = false;
+    anyStatement(
+        asWritten(*Class->getDestructor())->getBody(), [&](const Stmt &S) {
+          Waits |=
+              isa<CallExpr>(S) && waitsForDevice(calleeName(cast<CallExpr>(S)));
+          return S.getBeginLoc() == Own->getBeginLoc() && isa<CallExpr>(S);
+        });
+    return Known[Class] = Waits ? nullptr : Own;
   }
   SmallVector<QualType> Parts;
   if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);

@@ -116,13 +116,20 @@ private:
            !(Store.Held->From & FromOwnData);
   }
 
+  /// A loop that watches a counter expects to see it change.
+  static bool isPolling(const Touch &Atomic, const Touch &Read) {
+    return !Read.By->Iterations.empty() && !Atomic.By->Iterations.empty() &&
+           Read.By->Iterations[0].first == Atomic.By->Iterations[0].first;
+  }
+
   void visit(Cell &Own, const Touch &Now) {
     const Event::Type Kind = Now.By->Kind;
     for (const Touch &Then : Kind == Event::Write ? Own.Reads : Own.Writes) {
       const bool CrossesWarps = Then.Thread / WarpSize != Now.Thread / WarpSize;
       if (Then.Thread == Now.Thread ||
           (!CrossesWarps && Then.WarpClock != Now.WarpClock) ||
-          (Kind == Event::Atomic && Then.By->Kind == Event::Atomic) ||
+          (Then.By->Kind == Event::Atomic &&
+           (Kind == Event::Atomic || isPolling(Then, Now))) ||
           (Kind != Event::Write && hasStoredAlike(Then, Now, Own)))
         continue;
       const Conflict New{Then.By, Now.By, CrossesWarps, &First};

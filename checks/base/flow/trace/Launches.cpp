@@ -29,6 +29,28 @@ static std::optional<Shape> shapeOfCollectives(const Trace &Run) {
   return std::nullopt;
 }
 
+/// From a template parameter such as `BlockSize`, or `__launch_bounds__`; else
+/// 0.
+static int64_t declaredThreads(const Trace &Run) {
+  if (const FunctionTemplateDecl *Template = Run.Entry.getPrimaryTemplate();
+      Template && Run.Axes == 1)
+    for (const auto &[Parameter, Argument] :
+         llvm::zip(*Template->getTemplateParameters(),
+                   Run.Entry.getTemplateSpecializationArgs()->asArray()))
+      if (Argument.getKind() == TemplateArgument::Integral &&
+          !Argument.getAsIntegral().isZero() &&
+          llvm::is_contained({"blocksize", "blockthreads", "blockdim",
+                              "blockdimx", "threads", "numthreads", "nthreads",
+                              "threadsperblock"},
+                             llvm::join(wordsOf(nameOf(*Parameter)), "")))
+        return Argument.getAsIntegral().getExtValue();
+  const auto *Bounds = Run.Entry.getAttr<CUDALaunchBoundsAttr>();
+  return Bounds ? constantValue(*Bounds->getMaxThreads(),
+                                Run.Entry.getASTContext())
+                      .value_or(0)
+                : 0;
+}
+
 Launches::Launches(Trace &Run, Program &Code) : Run(Run) {
   Ranges &Numbers = Code.ranges();
   const bool IsKernel = Run.Entry.hasAttr<CUDAGlobalAttr>();
@@ -74,10 +96,7 @@ Launches::Launches(Trace &Run, Program &Code) : Run(Run) {
     Shapes.resize(std::min<size_t>(Shapes.size(), MostShapes));
     return;
   }
-  const auto *Bounds = Run.Entry.getAttr<CUDALaunchBoundsAttr>();
-  const int64_t Most =
-      Bounds ? constantValue(*Bounds->getMaxThreads(), Code.Context).value_or(0)
-             : 0;
+  const int64_t Most = declaredThreads(Run);
   guessShapes(Written.empty() ? Shape{0, 0, 0} : Written.front(),
               Most > 0 && Most <= LargestBlock ? unsigned(Most) : 0);
 }

@@ -29,6 +29,10 @@ bool Stepper::isPlainFunction(const FunctionDecl &Callee) const {
     return isOnHost() && isCudaFunction(Callee);
   if (Callee.getBuiltinID())
     return true;
+  // CUB's operators and iterators, and a method that only reads its storage.
+  if (Method && !isOnHost() && isInNamespace(Callee, "cub"))
+    return Callee.isOverloadedOperator() ? !StringRef(Name).contains("prefix")
+                                         : nameOf(Callee) == "RunLengthDecode";
   return !isProjectCode(Callee.getLocation(), Context.getSourceManager()) &&
          (isInStandardLibrary(Callee) || isInNamespace(Callee, "wmma") ||
           Callee.getDeclContext()
