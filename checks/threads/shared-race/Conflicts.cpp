@@ -83,7 +83,7 @@ private:
   /// Two threads are enough, as one of them differs from any third.
   using Touches = SmallVector<Touch, 2>;
   struct Cell {
-    Touches Reads, Writes;
+    Touches Reads, Writes, Atomics;
   };
 
   static void keep(Touches &Kept, const Touch &New) {
@@ -106,8 +106,7 @@ private:
   /// has stored it need wait for no other.
   bool hasStoredAlike(const Touch &Write, const Touch &Read, const Cell &Both) {
     const Event &Store = *Write.By;
-    if (Store.Kind != Event::Write ||
-        !Example.reaching(Store.When).Maybe.test(Read.Thread) ||
+    if (!Example.reaching(Store.When).Maybe.test(Read.Thread) ||
         llvm::count_if(Both.Writes,
                        [&](const Touch &One) { return One.By == &Store; }) < 2)
       return false;
@@ -122,26 +121,30 @@ private:
            Read.By->Iterations[0].first == Atomic.By->Iterations[0].first;
   }
 
+  void compare(const Touch &Then, const Touch &Now) {
+    const bool CrossesWarps = Then.Thread / WarpSize != Now.Thread / WarpSize;
+    if (Then.Thread == Now.Thread ||
+        (!CrossesWarps && Then.WarpClock != Now.WarpClock))
+      return;
+    const Conflict New{Then.By, Now.By, CrossesWarps, &First};
+    const auto [Entry, IsNew] =
+        Into.Found.insert({{Then.By->Loc, Now.By->Loc}, New});
+    if (CrossesWarps && !Entry->second.CrossesWarps)
+      Entry->second = New;
+  }
+
   void visit(Cell &Own, const Touch &Now) {
     const Event::Type Kind = Now.By->Kind;
-    for (const Touch &Then : Kind == Event::Write ? Own.Reads : Own.Writes) {
-      const bool CrossesWarps = Then.Thread / WarpSize != Now.Thread / WarpSize;
-      if (Then.Thread == Now.Thread ||
-          (!CrossesWarps && Then.WarpClock != Now.WarpClock) ||
-          (Then.By->Kind == Event::Atomic &&
-           (Kind == Event::Atomic || isPolling(Then, Now))) ||
-          (Kind != Event::Write && hasStoredAlike(Then, Now, Own)))
-        continue;
-      const Conflict New{Then.By, Now.By, CrossesWarps, &First};
-      const auto [Entry, IsNew] =
-          Into.Found.insert({{Then.By->Loc, Now.By->Loc}, New});
-      if (CrossesWarps && !Entry->second.CrossesWarps)
-        Entry->second = New;
-    }
-    if (Kind == Event::Read)
-      keep(Own.Reads, Now);
-    else if (Kind == Event::Write || accumulates(*Now.By))
-      keep(Own.Writes, Now);
+    for (const Touch &Then : Kind == Event::Write ? Own.Reads : Own.Writes)
+      if (Kind != Event::Read || !hasStoredAlike(Then, Now, Own))
+        compare(Then, Now);
+    for (const Touch &Then : Own.Atomics)
+      if (Kind == Event::Read && !isPolling(Then, Now))
+        compare(Then, Now);
+    if (Kind != Event::Atomic)
+      keep(Kind == Event::Read ? Own.Reads : Own.Writes, Now);
+    else if (accumulates(*Now.By))
+      keep(Own.Atomics, Now);
   }
 
   Trace &Run;

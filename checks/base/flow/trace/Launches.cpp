@@ -107,8 +107,8 @@ void Launches::guessShapes(Shape Partial, unsigned MostThreads) {
                                     {16, 1, 1},   {8, 1, 1}},
                          Planes[] = {{32, 32, 1}, {32, 16, 1}, {32, 8, 1},
                                      {16, 16, 1}, {128, 2, 1}, {32, 4, 1},
-                                     {32, 2, 1},  {8, 8, 1},   {32, 1, 1},
-                                     {4, 4, 1}};
+                                     {32, 2, 1},  {8, 8, 1},   {4, 4, 1},
+                                     {32, 1, 1}};
   const auto Add = [&](Shape Block) {
     if (Run.Axes == 3 && threadsOf(Block) < LargestBlock && !MostThreads)
       Block[2] = 2;

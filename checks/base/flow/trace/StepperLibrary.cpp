@@ -7,11 +7,12 @@
 
 namespace clang::tidy::cuda {
 
-static bool isInStandardLibrary(const Decl &D) {
+/// At any depth, as libraries have inner namespaces for their versions.
+static bool isWithin(const Decl &D, StringRef Name) {
   for (const DeclContext *Scope = D.getDeclContext(); Scope;
        Scope = Scope->getParent())
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope);
-        Namespace && nameOf(*Namespace) == "std")
+        Namespace && nameOf(*Namespace) == Name)
       return true;
   return false;
 }
@@ -34,7 +35,7 @@ bool Stepper::isPlainFunction(const FunctionDecl &Callee) const {
     return Callee.isOverloadedOperator() ? !StringRef(Name).contains("prefix")
                                          : nameOf(Callee) == "RunLengthDecode";
   return !isProjectCode(Callee.getLocation(), Context.getSourceManager()) &&
-         (isInStandardLibrary(Callee) || isInNamespace(Callee, "wmma") ||
+         (isWithin(Callee, "std") || isInNamespace(Callee, "wmma") ||
           Callee.getDeclContext()
               ->getEnclosingNamespaceContext()
               ->isTranslationUnit());
@@ -63,7 +64,7 @@ Value Stepper::callLibrary(const Invocation &Call) {
     return Known;
   if (const Value Known = callAccess(Call))
     return Known;
-  if (isInNamespace(Callee, "cooperative_groups"))
+  if (isWithin(Callee, "cooperative_groups"))
     return callGroup(Call);
   return isCudaFunction(Callee) || Callee.getBuiltinID() ? callIntrinsic(Call)
                                                          : nullptr;
@@ -74,7 +75,7 @@ Value Stepper::callPlain(const Invocation &Call) {
   const ArrayRef<Value> Given = Call.Arguments;
   const QualType Type = Call.Source.getType();
   if (Call.This || Given.empty() ||
-      !(isInStandardLibrary(Call.Callee) || isCudaFunction(Call.Callee) ||
+      !(isWithin(Call.Callee, "std") || isCudaFunction(Call.Callee) ||
         Call.Callee.getBuiltinID()))
     return nullptr;
   if (Name == "__builtin_expect" || Name == "__builtin_assume_aligned" ||

@@ -1,0 +1,86 @@
+// RUN: rm -rf %t && mkdir %t && cd %t
+// RUN: %python %source_root/test/checks/Inputs/marks.py cuda-byte-count %s
+// RUN: not cuda-tidy --root=. --only cuda-byte-count --fix --unsafe-fixes main.cu -- -arch=sm_90 -std=c++17
+// RUN: FileCheck %s --check-prefix=FIXED < main.cu
+// RUN: %nvcc -arch=sm_90 -std=c++17 -ptx main.cu
+
+#include <cstdlib>
+#include <vector>
+#define CHECKED(call) do { if (call) abort(); } while (0)
+struct Particle { float place[3], mass; };
+__constant__ double table[16];
+__device__ float *slot;
+
+void counts(const std::vector<float> &host, float *cells, double *sums, int n) {
+  cudaMemcpy(cells, host.data(), host.size(), cudaMemcpyHostToDevice); // finds: element-count
+  // FIXED: cudaMemcpy(cells, host.data(), host.size() * sizeof(*cells), cudaMemcpyHostToDevice);
+  CHECKED(cudaMalloc((void **)&sums, n));                              // finds: element-count
+}
+void types(double *sums, float *cells, Particle *all, int4 *quads, int count) {
+  cudaMalloc(&sums, count * sizeof(float)); // finds: other-type
+  // FIXED: cudaMalloc(&sums, count * sizeof(*sums));
+  const size_t bytes = sizeof(short) * count;
+  cudaMemsetAsync(cells, 0, bytes);                       // finds: other-type
+  cudaMemcpyToSymbol(table, sums, count * sizeof(int));   // finds: other-type
+  cudaMemset(quads, 0, count * sizeof(int2));             // finds: other-type
+  cudaMemset(all, 0, count * sizeof(Particle *));         // finds: sizeof-pointer
+}
+template <class Item> void clear(Item *cells, int count) {
+  cudaMemset(cells, 0, count * sizeof(float)); // finds: other-type
+}
+template void clear(double *, int);
+void fills(int *cells, float *reals, size_t bytes) {
+  cudaMemset(cells, 1000, bytes); // finds: no-byte
+  cudaMemset(reals, 1.0f, bytes); // finds: no-byte
+  cudaMemset(cells, bytes, 0);    // finds: swapped
+  // FIXED: cudaMemset(cells, 0, bytes);
+}
+void direction() {
+  float results[8], *cells;
+  cudaMalloc(&cells, sizeof results);
+  cudaMemcpy(cells, results, sizeof results, cudaMemcpyDeviceToHost); // finds: swapped
+  cudaMemcpy(results, cells, sizeof results, cudaMemcpyDeviceToHost);
+  cudaMemcpy(cells, results, sizeof results, cudaMemcpyHostToDevice);
+}
+void range(cudaResourceDesc &where, float2 *points, int n) {
+  where.res.linear.sizeInBytes = n; // finds: element-count
+  where.res.linear.devPtr = points;
+}
+
+// All that follows must stay quiet.
+void parts(Particle *all, float4 *quads, float *cells, double *sums, int n, int axes) {
+  cudaMemset(all, 0, n * axes * sizeof(float));
+  cudaMemset(quads, 0, n * axes * sizeof(float));
+  cudaMemset(cells, 0, n * sizeof(float4));
+  cudaMemset(cells, 0, n * sizeof(int));
+  cudaMemset(sums, 0, 2 * n * sizeof(int));
+  cudaMemset((int *)sums, 0, n * sizeof(int));
+  cudaMemset(sums, 0, n * sizeof(int) + axes * sizeof(float));
+}
+void pointers(float **rows, float *cells, float *const *hostRows, int n) {
+  cudaMemcpy(rows, hostRows, n * sizeof(float *), cudaMemcpyHostToDevice);
+  cudaMemcpyToSymbol(slot, &cells, sizeof cells);
+  cudaMalloc(&rows, n * sizeof(cells));
+}
+void bytes(float *cells, void *raw, unsigned char *text, size_t n, int count, int numBytes, int length) {
+  cudaMemset(cells, 0, n);
+  cudaMemset(cells, 0, count);
+  cudaMemset(cells, 0, numBytes);
+  cudaMemset(cells, 0, 4096);
+  cudaMemset(raw, 0, length * sizeof(int));
+  cudaMemcpy(cells, text, length, cudaMemcpyDefault);
+}
+static void passedBytes(float *cells, int n) { cudaMemset(cells, 0, n); }
+void passesBytes(float *cells, int count) { passedBytes(cells, count * sizeof(float)); }
+void roomToSpare(float *cells, int count) {
+  cudaMalloc(&cells, count * sizeof(double));
+  cudaMemset(cells, 0, count * sizeof(double));
+}
+void patterns(int *cells, size_t bytes, int filler) {
+  cudaMemset(cells, -1, bytes);
+  cudaMemset(cells, 0xffffffff, bytes);
+  cudaMemset(cells, 0x7f7f7f7f, bytes);
+  cudaMemset(cells, filler, bytes);
+  cudaMemset(cells, 0.0, bytes);
+  cudaMemset(cells, 0, 0);
+}

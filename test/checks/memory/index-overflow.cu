@@ -1,0 +1,82 @@
+// RUN: rm -rf %t && mkdir %t && cd %t
+// RUN: %python %source_root/test/checks/Inputs/marks.py cuda-index-overflow %s TwoFactors BareProducts
+// RUN: %python %source_root/test/checks/Inputs/marks.py cuda-index-overflow %s
+// RUN: cuda-tidy --root=. --only cuda-index-overflow --fix --unsafe-fixes main.cu -- -arch=sm_90 -std=c++17
+// RUN: FileCheck %s --check-prefix=FIXED < main.cu
+// RUN: %nvcc -arch=sm_90 -std=c++17 -ptx main.cu
+
+#include <cstdint>
+#define GLOBAL_INDEX (blockIdx.x * blockDim.x + threadIdx.x)
+__device__ float at(const float *cells, size_t index) { return cells[index]; }
+
+__global__ void rows(float *cells, int width, size_t base) {
+  const int row = blockIdx.x;
+  const int64_t start = row * width; // finds: late-widening
+  // FIXED: const int64_t start = static_cast<int64_t>(row) * width;
+  size_t other;
+  other = base + blockIdx.y * width;                 // finds: late-widening
+  cells[start] = at(cells, (row + 1) * width);       // finds: late-widening
+  cells[other] = cells[size_t(2 * (row * width))];   // finds: late-widening
+}
+template <class Item> __global__ void neverInstantiated(Item *cells) {
+  const uint64_t i = blockIdx.x * 256 + threadIdx.x; // finds: late-widening
+  cells[i] = 0;
+}
+__global__ void narrow(float *cells, size_t count) {
+  unsigned i = blockDim.x * blockIdx.x + threadIdx.x; // finds: narrow-index // with BareProducts: bare-product
+  // FIXED: size_t i = static_cast<size_t>(blockDim.x) * blockIdx.x + threadIdx.x;
+  if (count <= i)
+    return;
+  int j = threadIdx.x; // finds: narrow-counter
+  while (j < count) {
+    cells[j] = cells[i];
+    j += 32;
+  }
+}
+void volume(float *cells, int width, int height, int depth) {
+  const size_t count = width * height * depth; // finds: narrow-size
+  cudaMemset(cells, 0, count * sizeof(float));
+  cudaMemset(cells, 0, width * height * sizeof(float)); // with TwoFactors: narrow-size
+}
+__global__ void bare(float *cells, int width) {
+  cells[blockIdx.y * width + threadIdx.x] = 0; // with BareProducts: bare-product
+}
+
+// All that follows must stay quiet.
+__global__ void wideEnough(float *cells, int width, int64_t stride) {
+  const size_t a = size_t(blockIdx.x) * blockDim.x, b = blockIdx.x * stride, c = 1ULL * blockIdx.x * width;
+  cells[a + b + c] = 0;
+}
+__global__ void small(float *cells, int width, short few, int64_t stride) {
+  const size_t a = threadIdx.x * width, b = (blockIdx.x % 64) * 1024, c = few * few, d = blockIdx.z * blockDim.z;
+  const size_t e = min(blockIdx.x, 100U) * blockDim.x, f = width * 4, g = (blockIdx.x * 8 + threadIdx.y) * stride;
+  cells[a + b + c + d + e + f + g] = 0;
+}
+__global__ void tested(float *cells) {
+  const unsigned tile = blockIdx.x;
+  if (tile >= 512)
+    return;
+  const size_t start = tile * 4096;
+  cells[start] = 0;
+}
+__global__ void smallGrid(float *cells, size_t count) {
+  const size_t i = GLOBAL_INDEX;
+  for (int j = i; j < count; j += blockDim.x)
+    cells[j] = 0;
+}
+void launchSmall(float *cells, int count) { smallGrid<<<dim3((count + 127) / 128), 128>>>(cells, count); }
+__global__ void boundsThatFit(float *cells, int count, int64_t rows) {
+  const int64_t wide = count;
+  const int row = blockIdx.x;
+  for (int i = threadIdx.x; i < wide && row < rows; i += blockDim.x)
+    for (int k = 0; k < sizeof(float4); ++k)
+      cells[i + k] = 0;
+}
+static void givenSmall(float *cells, int width, int height, int depth) {
+  cudaMemset(cells, 0, width * height * depth * sizeof(float));
+}
+void callsSmall(float *cells) { givenSmall(cells, 64, 64, 3); }
+void wideFirst(float *cells, int width, int height, int depth) {
+  cudaMemset(cells, 0, size_t(width) * height * depth);
+}
+size_t notCuda(int a, int b, int c) { return a * b * c; }

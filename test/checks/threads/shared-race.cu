@@ -1,0 +1,228 @@
+// RUN: rm -rf %t && mkdir %t && cd %t
+// RUN: %python %source_root/test/checks/Inputs/marks.py cuda-shared-race %s
+// RUN: not cuda-tidy --root=. --only cuda-shared-race --fix --unsafe-fixes main.cu -- -arch=sm_90 -std=c++17
+// RUN: FileCheck %s --check-prefix=FIXED < main.cu
+// RUN: %nvcc -arch=sm_90 -std=c++17 -ptx main.cu
+
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+
+__global__ void mirrored(int *cells) {
+  __shared__ int copy[128];
+  copy[threadIdx.x] = cells[threadIdx.x];
+  cells[threadIdx.x] = copy[127 - threadIdx.x]; // finds: read-after-write
+  // FIXED: copy[threadIdx.x] = cells[threadIdx.x];
+  // FIXED-NEXT: {{^}}  __syncthreads();
+  // FIXED-NEXT: {{^}}  cells[threadIdx.x] = copy[127 - threadIdx.x];
+}
+template <int Side> __global__ void product(const float *a, const float *b, float *c, int n) {
+  __shared__ float left[Side][Side], right[Side][Side];
+  float sum = 0;
+  for (int start = 0; start < n; start += Side) {
+    left[threadIdx.y][threadIdx.x] = a[threadIdx.y * n + start + threadIdx.x];    // finds: write-after-read
+    right[threadIdx.y][threadIdx.x] = b[(start + threadIdx.y) * n + threadIdx.x]; // finds: write-after-read
+    __syncthreads();
+    for (int k = 0; k < Side; ++k)
+      sum += left[threadIdx.y][k] * right[k][threadIdx.x];
+  }
+  c[threadIdx.y * n + threadIdx.x] = sum;
+}
+template __global__ void product<16>(const float *, const float *, float *, int);
+__device__ void publish(float *slots, float value) { slots[threadIdx.x] = value; }
+__device__ float next(const float *slots) { return slots[(threadIdx.x + 1) % blockDim.x]; }
+__global__ void throughHelpers(float *cells) {
+  extern __shared__ float ring[];
+  publish(ring, cells[threadIdx.x]);
+  cells[threadIdx.x] = next(ring); // finds: read-after-write
+}
+__global__ void halving(float *cells) {
+  __shared__ float sums[256];
+  sums[threadIdx.x] = cells[threadIdx.x];
+  __syncthreads();
+  for (unsigned half = blockDim.x / 2; half > 0; half >>= 1)
+    if (threadIdx.x < half)
+      sums[threadIdx.x] += sums[threadIdx.x + half]; // finds: read-after-write
+  __syncthreads();
+  *cells = sums[0];
+}
+__global__ void counterNotReady(int *out) {
+  __shared__ int count;
+  if (threadIdx.x == 0)
+    count = 0;
+  atomicAdd(&count, 1); // finds: read-after-write
+  __syncthreads();
+  *out = count;
+}
+__global__ void counterNotDone(int *out) {
+  __shared__ int count;
+  if (threadIdx.x == 0)
+    count = 0;
+  __syncthreads();
+  atomicAdd(&count, 1);
+  if (threadIdx.x == 0)
+    *out = count; // finds: read-after-write
+}
+__global__ void inOneMode(int *cells, int mode) {
+  __shared__ struct { int first, rest[64]; } state;
+  const cg::thread_block block = cg::this_thread_block();
+  if (mode == 2) {
+    if (block.thread_rank() == 0)
+      state.first = *cells;
+    cells[block.thread_rank()] = state.first; // finds: read-after-write
+  }
+}
+__global__ void onlyTheWarpWaits(int *cells) {
+  __shared__ int copy[64];
+  copy[threadIdx.x] = cells[threadIdx.x];
+  __syncwarp();
+  cells[threadIdx.x] = copy[threadIdx.x ^ 32]; // finds: read-after-write
+}
+__device__ void fold(volatile int *sums, int lane) {
+  sums[lane] += sums[lane + 16]; // finds: lockstep
+  sums[lane] += sums[lane + 8];
+}
+__global__ void oldReduction(int *cells) {
+  __shared__ int sums[64];
+  sums[threadIdx.x] = cells[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x < 32)
+    fold(sums, threadIdx.x);
+}
+
+// All that follows must stay quiet.
+__global__ void withBarriers(float *cells) {
+  __shared__ float sums[256];
+  sums[threadIdx.x] = cells[threadIdx.x];
+  for (unsigned half = blockDim.x / 2; half > 0; half >>= 1) {
+    __syncthreads();
+    if (threadIdx.x < half)
+      sums[threadIdx.x] += sums[threadIdx.x + half];
+  }
+  if (threadIdx.x == 0)
+    *cells = sums[0];
+}
+__device__ void meet() { cg::this_thread_block().sync(); }
+__device__ void elsewhere();
+template <int How> __global__ void otherBarriers(int *cells) {
+  __shared__ int copy[128];
+  copy[threadIdx.x] = cells[threadIdx.x];
+  if (How == 0)
+    meet();
+  if (How == 1)
+    asm volatile("bar.sync 1, 128;");
+  if (How == 2)
+    __syncthreads_or(1);
+  if (How == 3)
+    cg::sync(cg::this_thread_block());
+  cells[threadIdx.x] = copy[127 - threadIdx.x];
+}
+template __global__ void otherBarriers<0>(int *);
+template __global__ void otherBarriers<1>(int *);
+template __global__ void otherBarriers<2>(int *);
+template __global__ void otherBarriers<3>(int *);
+__global__ void withinWarps(int *cells) {
+  __shared__ int copy[256];
+  copy[threadIdx.x] = cells[threadIdx.x];
+  __syncwarp();
+  cells[threadIdx.x] = copy[threadIdx.x ^ 1];
+}
+__global__ void oneWarp(int *cells) {
+  extern __shared__ int pool[];
+  pool[threadIdx.x] = cells[threadIdx.x];
+  __syncwarp();
+  cells[threadIdx.x] = pool[0];
+}
+__global__ void ownStrides(float *cells, int n) {
+  extern __shared__ float ring[];
+  for (int i = threadIdx.x; i < n; i += blockDim.x)
+    ring[i] = cells[i];
+  for (int i = threadIdx.x; i < n; i += blockDim.x)
+    cells[i] = ring[i] * 2;
+}
+__global__ void regions(float *cells, int n) {
+  extern __shared__ float ring[];
+  float *second = ring + n;
+  ring[threadIdx.x] = cells[threadIdx.x];
+  __syncthreads();
+  second[threadIdx.x] = ring[threadIdx.x ^ 33];
+}
+__global__ void swapped(float *cells, int steps) {
+  __shared__ float front[128], back[128];
+  float *from = front, *to = back;
+  from[threadIdx.x] = cells[threadIdx.x];
+  __syncthreads();
+  for (int step = 0; step < steps; ++step) {
+    to[threadIdx.x] = from[127 - threadIdx.x];
+    __syncthreads();
+    float *spare = from;
+    from = to;
+    to = spare;
+  }
+  cells[threadIdx.x] = from[0];
+}
+__global__ void toggled(float *cells, int steps) {
+  __shared__ float stages[2][128];
+  int stage = 0;
+  while (steps-- > 0) {
+    stages[stage][threadIdx.x] = cells[steps];
+    __syncthreads();
+    cells[threadIdx.x] += stages[stage][127 - threadIdx.x];
+    stage ^= 1;
+  }
+}
+__global__ void sameValue(int *out, int n) {
+  __shared__ int twice;
+  twice = 2 * n;
+  out[threadIdx.x] = twice;
+}
+__global__ void oneThread(int *out) {
+  __shared__ int total;
+  if (threadIdx.x == 0)
+    total = *out;
+  out[1] = 0;
+  if (threadIdx.x == 0)
+    out[2] = total;
+}
+__global__ void otherModes(int *out, int mode) {
+  __shared__ int total;
+  if (mode == 0 && threadIdx.x == 0)
+    total = 1;
+  if (mode == 1)
+    out[threadIdx.x] = total;
+}
+__global__ void onlyAtomics(const int *in, int *out) {
+  __shared__ int most;
+  if (threadIdx.x == 0)
+    most = 0;
+  __syncthreads();
+  if (in[threadIdx.x] > most)
+    atomicMax(&most, in[threadIdx.x]);
+  atomicMax(&most, 1);
+  __syncthreads();
+  *out = most;
+}
+__global__ void signalled(int *out) {
+  __shared__ volatile int ready, value;
+  if (threadIdx.x == 0) {
+    value = 7;
+    __threadfence_block();
+    ready = 1;
+  }
+  while (!ready) {
+  }
+  out[threadIdx.x] = value;
+}
+__global__ void alone(int *out) {
+  __shared__ int total;
+  if (threadIdx.x == 0)
+    total = *out;
+  out[threadIdx.x] = total;
+}
+void launchAlone(int *out) { alone<<<8, 1>>>(out); }
+__global__ void leftAlready(int *out) {
+  __shared__ int total;
+  if (threadIdx.x > 0)
+    return;
+  total = *out;
+  out[1] = total;
+}
