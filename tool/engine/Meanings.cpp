@@ -108,7 +108,10 @@ private:
     const auto *Variable =
         isa<VarDecl, FieldDecl>(Named) ? cast<ValueDecl>(&Named) : nullptr;
     NameMeaning Meant;
-    if (isProjectCode(Home, SM)) {
+    // Clang declares a built-in function wherever it is first used.
+    if (isProjectCode(Home, SM) &&
+        !(isa<FunctionDecl>(Named) && Named.isImplicit() &&
+          cast<FunctionDecl>(Named).getBuiltinID())) {
       const auto Spelled = find(Home);
       std::tie(Meant.File, Meant.Declared) =
           Spelled.first ? Spelled : find(SM.getExpansionLoc(Home));

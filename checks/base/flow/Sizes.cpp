@@ -3,6 +3,9 @@
 
 namespace clang::tidy::cuda {
 
+/// Each use of a size may ask about all the others, so only these are read.
+constexpr size_t MostUses = 100;
+
 const UnaryExprOrTypeTraitExpr *asSizeof(const Stmt &S) {
   const auto *Operator = dyn_cast<UnaryExprOrTypeTraitExpr>(&S);
   return Operator && Operator->getKind() == UETT_SizeOf ? Operator : nullptr;
@@ -19,10 +22,11 @@ bool involvesSizeof(const Expr &E, const FunctionBody &Body) {
     // A global, or a variable that is computed in steps.
     const auto IsSizeof = [](const Stmt &Part) { return asSizeof(Part); };
     return anyStatement(Variable->getAnyInitializer(), IsSizeof) ||
-           llvm::any_of(Body.uses(*Variable), [&](const Expr *Use) {
-             return Body.mayChange(*Use) &&
-                    anyStatement(Body.user(*Use), IsSizeof);
-           });
+           llvm::any_of(Body.uses(*Variable).take_front(MostUses),
+                        [&](const Expr *Use) {
+                          return Body.mayChange(*Use) &&
+                                 anyStatement(Body.user(*Use), IsSizeof);
+                        });
   });
 }
 
@@ -83,9 +87,10 @@ const Expr *findCountUse(const Expr &Size, int64_t ItemSize,
   const auto *Named =
       llvm::find_if(Count, [](const Expr *Part) { return namedDecl(*Part); });
   // Such a product names what the size names.
-  for (const Expr *Use : Named == Count.end()
-                             ? ArrayRef<const Expr *>()
-                             : Body.uses(*namedDecl(**Named))) {
+  for (const Expr *Use :
+       Named == Count.end()
+           ? ArrayRef<const Expr *>()
+           : Body.uses(*namedDecl(**Named)).take_front(MostUses)) {
     const Expr *Product = nullptr;
     for (const Stmt *User = Body.user(*Use);
          operatorOf(User) == OO_Star || isa_and_nonnull<CastExpr>(User);

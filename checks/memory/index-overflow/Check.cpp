@@ -146,8 +146,13 @@ private:
                                          Code.SM) ||
              calleeName(*Call).contains_insensitive("alloc");
     const auto *Binary = dyn_cast_or_null<BinaryOperator>(User);
+    Followed.clear();
+    // A loop's step is small, unless it is the grid's.
+    if (Binary && isa_and_nonnull<ForStmt>(body().parent(*Binary)) &&
+        Binary->isCompoundAssignmentOp())
+      return countsBlocks(Product);
     if (!Binary || Binary->isAssignmentOp())
-      return true;
+      return !isBlockCount(Product);
     // A row's number is multiplied once more, and that is done in 64 bits.
     if (Binary->getOpcode() == BO_Mul)
       return !IsOnDevice ||
@@ -159,10 +164,19 @@ private:
       return false;
     // Beside a wide base it may be a small step, the more so where the author
     // has widened another product and left this one.
-    Followed.clear();
     return IsExplicit || !IsOnDevice ||
            (countUnknownFactors(Product) > 1 && countsBlocks(Product) &&
             !hasWidenedFactor(*Binary));
+  }
+
+  /// No grid has 2^32 blocks.
+  static bool isBlockCount(const Expr &E) {
+    const Expr &Bare = *E.IgnoreParenImpCasts();
+    if (const auto *Product = dyn_cast<BinaryOperator>(&Bare))
+      return isBlockCount(*Product->getLHS()) &&
+             isBlockCount(*Product->getRHS());
+    const auto Builtin = builtinVariableIn(Bare);
+    return Builtin && Builtin->first == "gridDim";
   }
 
   bool isSummand(const Expr &E) {
@@ -184,6 +198,8 @@ private:
     const Expr *Source = &body().resolved(Factor);
     while (isa<MemberExpr>(Source))
       Source = &body().resolved(*cast<MemberExpr>(Source)->getBase());
+    if (operatorOf(Source) == OO_Slash)
+      return true;
     const auto *Call = dyn_cast<CallExpr>(Source->IgnoreImplicit());
     return Call && !isa<CXXMemberCallExpr>(Call) && Call->getDirectCallee() &&
            Call->getDirectCallee()->hasBody() &&

@@ -257,10 +257,8 @@ private:
 
   void check(Unit &Code) override {
     for (Trace *Run : Code.traces().withTextureObjects())
-      for (const Event &One : Run->Events)
-        if (One.Kind == Event::Call &&
-            One.callee() == "cudaCreateTextureObject")
-          CreationReview(One, *Run, Wanted, Code).run();
+      for (const Event *Creation : callsOf("cudaCreateTextureObject", *Run))
+        CreationReview(*Creation, *Run, Wanted, Code).run();
   }
 
   const Settings Wanted;

@@ -58,6 +58,10 @@ bool mayStillRun(const Event &Launch, Value Uses, const Event &End,
 
 void findUseInFlight(const Event &End, Trace &Run, Unit &Code) {
   const Value Handle = End.Arguments[0];
+  SmallVector<std::pair<const Event *, Value>> Origins;
+  for (const Event *Creation : callsOf("cudaCreateTextureObject", Run))
+    if (const Value IsIt = isCreatedBy(Handle, *Creation, Run); !IsIt->is(0))
+      Origins.emplace_back(Creation, IsIt);
   for (const Event &Launch : llvm::reverse(ArrayRef(Run.Events.data(), &End))) {
     if (Launch.Kind != Event::Launch)
       continue;
@@ -65,13 +69,12 @@ void findUseInFlight(const Event &End, Trace &Run, Unit &Code) {
     for (const Value Argument : Launch.Arguments) {
       Uses.push_back(
           Run.Build.number(Argument == Handle && !Handle->isConstant()));
-      for (const Event &Creation : ArrayRef(Run.Events.data(), &Launch))
-        if (Creation.callee() == "cudaCreateTextureObject")
-          Uses.push_back(
-              Run.Build.all({isCreatedBy(Handle, Creation, Run),
-                             holdsCreated(Argument, Creation, Run)}));
+      for (const auto &[Creation, IsIt] : Origins)
+        Uses.push_back(
+            Run.Build.all({IsIt, holdsCreated(Argument, *Creation, Run)}));
     }
-    if (!mayStillRun(Launch, Run.Build.any(Uses), End, Run))
+    if (const Value IsUsed = Run.Build.any(Uses);
+        IsUsed->is(0) || !mayStillRun(Launch, IsUsed, End, Run))
       continue;
     Draft Found(Code, InFlight, placeBeside(End, Launch));
     noteEvent(Found, Launch, placeBeside(Launch, End),
@@ -228,14 +231,13 @@ class TextureLifetimeCheck : public UnitCheck {
   }
 
   void check(Unit &Code) override {
-    for (Trace *Run : Code.traces().withTextureObjects())
-      for (const Event &One : Run->Events) {
-        if (isDestruction(One))
-          findUseInFlight(One, *Run, Code);
-        else if (One.Kind == Event::Call &&
-                 One.callee() == "cudaCreateTextureObject")
-          findLeak(One, *Run, Code);
-      }
+    for (Trace *Run : Code.traces().withTextureObjects()) {
+      for (const Event *End : callsOf("cudaDestroyTextureObject", *Run))
+        if (isDestruction(*End))
+          findUseInFlight(*End, *Run, Code);
+      for (const Event *Creation : callsOf("cudaCreateTextureObject", *Run))
+        findLeak(*Creation, *Run, Code);
+    }
     Owners Known(Code);
     if (!Known.isEmpty())
       for (const FunctionDecl *Function : Code.sampleOfFunctions())

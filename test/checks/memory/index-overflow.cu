@@ -52,6 +52,11 @@ __global__ void small(float *cells, int width, short few, int64_t stride) {
   const size_t e = min(blockIdx.x, 100U) * blockDim.x, f = width * 4, g = (blockIdx.x * 8 + threadIdx.y) * stride;
   cells[a + b + c + d + e + f + g] = 0;
 }
+__global__ void steps(float *cells, uint64_t count, int teams, int share) {
+  const uint64_t blocks = gridDim.x * gridDim.y;
+  for (uint64_t i = 0; i < count; i += teams * share)
+    cells[i] = blocks;
+}
 __global__ void tested(float *cells) {
   const unsigned tile = blockIdx.x;
   if (tile >= 512)

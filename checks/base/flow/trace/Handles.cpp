@@ -2,6 +2,16 @@
 
 namespace clang::tidy::cuda {
 
+std::vector<const Event *> callsOf(StringRef Callee, const Trace &Run) {
+  constexpr size_t Most = 64;
+  std::vector<const Event *> Calls;
+  for (const Event &One : Run.Events)
+    if (Calls.size() < Most && One.Kind == Event::Call &&
+        One.callee() == Callee)
+      Calls.push_back(&One);
+  return Calls;
+}
+
 static Value isCreatedBy(Value Held, int64_t Index, Values &Build,
                          bool IfUnknown, llvm::DenseMap<Value, Value> &Known) {
   if (const Atom *Handle = Held->as(Operation::Handle))

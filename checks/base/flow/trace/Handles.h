@@ -6,6 +6,9 @@
 
 namespace clang::tidy::cuda {
 
+/// The first 64 calls of a function, since each is compared with all events.
+std::vector<const Event *> callsOf(StringRef Callee, const Trace &Run);
+
 /// The condition under which `Held` is what this call created. For a value
 /// that is not understood, that is `IfUnknown`.
 Value isCreatedBy(Value Held, const Event &Creation, Trace &Run,
