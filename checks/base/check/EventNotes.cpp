@@ -53,6 +53,11 @@ void suggestBarrier(Draft &Found, const Event &Earlier, const Event &Later,
        (First != sourceIn(Later, Common) || !isa<Expr, DeclStmt>(S))))
     return;
   Found.suggest(S->getBeginLoc(), "a barrier is missing before this");
+  // Another caller of a helper may lack some threads.
+  for (const Activation *In = &Common; In; In = In->Caller)
+    if (In->Caller ? Code.callsTo(*In->Function).size() > 1
+                   : !In->Function->hasAttr<CUDAGlobalAttr>())
+      return;
   const Cursor At = Code.Places.token(S->getBeginLoc());
   if (!At || !Code.Places.isPlain(S->getBeginLoc()))
     return;

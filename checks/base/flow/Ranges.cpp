@@ -23,11 +23,12 @@ static ConstantRange hull(const ConstantRange &A, const ConstantRange &B) {
   return A.unionWith(B, ConstantRange::Signed);
 }
 
-/// Such as `tid` or `numWarps`, which count within a block.
+/// Such as `tid`, `numWarps` or `multiProcessorCount`.
 static bool isNamedForThreads(const ValueDecl &Named) {
   return llvm::any_of(wordsOf(nameOf(Named)), [](StringRef Word) {
     return llvm::is_contained(
-        {"tid", "lane", "warp", "warps", "nwarps", "nthreads"}, Word);
+        {"tid", "lane", "warp", "warps", "nwarps", "nthreads", "processor"},
+        Word);
   });
 }
 
@@ -106,7 +107,7 @@ ConstantRange Ranges::compute(const Expr &E, const FunctionBody &Body) {
       return ofUnknown(Code.Context.IntTy);
     const unsigned From = Code.Context.getIntWidth(Inner.getType()),
                    To = Code.Context.getIntWidth(E.getType());
-    const ConstantRange Values = of(Inner, Body);
+    ConstantRange Values = of(Inner, Body);
     if (From == To)
       return Values;
     // Who narrows a bare unknown trusts it to be a plain count.
@@ -174,7 +175,7 @@ ConstantRange Ranges::ofBinary(const BinaryOperator &Binary,
     return Left.binaryXor(Right);
   case BO_Assign:
   case BO_Comma:
-    return Right;
+    return of(*Binary.getRHS(), Body);
   default:
     return ofUnknown(Binary.getType());
   }
@@ -230,6 +231,28 @@ static const Expr *boundOfStep(const Expr &Use, const FunctionBody &Body) {
              : nullptr;
 }
 
+/// As in `blocks = min(blocks, 4096)`.
+static bool isLimiting(const BinaryOperator &Assignment) {
+  const auto *Call =
+      dyn_cast<CallExpr>(Assignment.getRHS()->IgnoreParenCasts());
+  return Call && calleeName(*Call) == "min" &&
+         anyStatement(Call, [&](const Stmt &S) {
+           return isa<Expr>(S) &&
+                  namedDecl(cast<Expr>(S)) == namedDecl(*Assignment.getLHS());
+         });
+}
+
+/// A count of multiprocessors, or of the blocks that fit on one.
+static bool isAskedOfDevice(const Expr &Use, const FunctionBody &Body) {
+  const Stmt *Address = Body.user(Use);
+  const auto *Call =
+      operatorOf(Address) == OO_Amp
+          ? dyn_cast_or_null<CallExpr>(Body.user(*cast<Expr>(Address)))
+          : nullptr;
+  return Call && (calleeName(*Call) == "cudaDeviceGetAttribute" ||
+                  calleeName(*Call).starts_with("cudaOccupancy"));
+}
+
 ConstantRange Ranges::ofVariable(const VarDecl &Variable,
                                  const FunctionBody &Body) {
   const QualType Type = Variable.getType().getNonReferenceType();
@@ -241,9 +264,11 @@ ConstantRange Ranges::ofVariable(const VarDecl &Variable,
     const auto *Owner = dyn_cast<FunctionDecl>(Parameter->getDeclContext());
     const ArrayRef<Occurrence<CallExpr>> Calls =
         Owner ? callersOf(*Owner) : ArrayRef<Occurrence<CallExpr>>();
-    if (Calls.empty() || Calls.size() > MostCallers)
-      return Entry->second;
-    for (const auto &[Call, Caller] : Calls) {
+    const bool AreInSight = !Calls.empty() && Calls.size() <= MostCallers;
+    if (!AreInSight)
+      Values = ofUnknown(Type);
+    for (const auto &[Call, Caller] :
+         Calls.take_front(AreInSight ? MostCallers : 0)) {
       const unsigned Index =
           Parameter->getFunctionScopeIndex() +
           (isa<CXXOperatorCallExpr>(Call) && isa<CXXMethodDecl>(Owner));
@@ -269,7 +294,11 @@ ConstantRange Ranges::ofVariable(const VarDecl &Variable,
     if (const Expr *Bound = boundOfStep(*Use, *User))
       Values = hull(Values, of(*Bound, *User));
     else if (Assignment && Assignment->getOpcode() == BO_Assign)
-      Values = hull(Values, of(*Assignment->getRHS(), *User));
+      Values = isLimiting(*Assignment)
+                   ? of(*Assignment->getRHS(), *User)
+                   : hull(Values, of(*Assignment->getRHS(), *User));
+    else if (isAskedOfDevice(*Use, *User))
+      Values = hull(Values, between(0, 1024));
     else
       Values = hull(Values, ofUnknown(Type));
   }
@@ -277,11 +306,14 @@ ConstantRange Ranges::ofVariable(const VarDecl &Variable,
     return Entry->second;
   Entry->second = Values;
   // A variable that is tested against a bound is taken to keep within it.
-  for (const Expr *Use : Variable.isLocalVarDecl() && !onlyOne(Values)
+  for (const Expr *Use : Variable.isLocalVarDeclOrParm() && !onlyOne(Values)
                              ? Body.uses(Variable)
                              : ArrayRef<const Expr *>())
     if (const auto *Test = dyn_cast_or_null<BinaryOperator>(Body.user(*Use));
-        Test && Test->isRelationalOp() && Body.contains(*Test->getLHS(), *Use))
+        Test && Test->isRelationalOp() &&
+        Body.contains(*Test->getLHS(), *Use) &&
+        (!isa<ParmVarDecl>(Variable) ||
+         constantValue(*Test->getRHS(), Code.Context)))
       if (const APInt Most = of(*Test->getRHS(), Body).getSignedMax();
           Most.sge(SmallestBound))
         Entry->second = Entry->second.smin(ConstantRange(Most));
@@ -345,6 +377,13 @@ ConstantRange Ranges::ofBuiltin(StringRef Name, unsigned Axis,
             ? ofAxis(*Launch->getConfig()->getArg(IsOfGrid ? 0 : 1), Axis,
                      *Caller)
             : std::nullopt;
+    // A helper runs in its callers' grids.
+    if (!Launch && Depth < DeepestQuestion && Calls.size() <= 2) {
+      const llvm::SaveAndRestore Deeper(Depth, Depth + DeepestQuestion / 4);
+      Sizes = hull(Sizes, ofBuiltin(IsOfGrid ? "gridDim" : "blockDim", Axis,
+                                    Caller->function()));
+      continue;
+    }
     Sizes = hull(Sizes, Own.value_or(between(1, Limit)));
   }
   if (Calls.empty() || Calls.size() > MostCallers)

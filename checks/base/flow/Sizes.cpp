@@ -91,6 +91,10 @@ const Expr *findCountUse(const Expr &Size, int64_t ItemSize,
        Named == Count.end()
            ? ArrayRef<const Expr *>()
            : Body.uses(*namedDecl(**Named)).take_front(MostUses)) {
+    if (const auto *Made = dyn_cast_or_null<CXXNewExpr>(Body.user(*Use));
+        Made && Count.size() == 1 &&
+        sizeInBytes(Made->getAllocatedType(), Context) == ItemSize)
+      return Made;
     const Expr *Product = nullptr;
     for (const Stmt *User = Body.user(*Use);
          operatorOf(User) == OO_Star || isa_and_nonnull<CastExpr>(User);
@@ -131,12 +135,22 @@ bool isNamedAsCount(const Expr &Size, const FunctionBody &Body, Program &Code) {
          !nameOf(*Parameter).contains_insensitive("byte") &&
          !nameOf(*Parameter).contains_insensitive("size") &&
          llvm::none_of(Body.uses(*Parameter),
-                       [&](const Expr *E) { return Body.mayChange(*E); }) &&
+                       [&](const Expr *E) {
+                         return Body.mayChange(*E) ||
+                                operatorOf(Body.user(*E)) == OO_Slash;
+                       }) &&
          llvm::none_of(Code.callsTo(Body.function()), [&](const auto &Call) {
            if (Index >= Call.At->getNumArgs())
              return false;
            const Expr &Argument = *Call.At->getArg(Index);
            return involvesSizeof(Argument, *Call.Body) ||
+                  llvm::any_of(factorsOf(Argument, *Call.Body),
+                               [&](const Expr *Part) {
+                                 return Part != Argument.IgnoreParenCasts() &&
+                                        llvm::is_contained(
+                                            {2, 4, 8},
+                                            constantValue(*Part, Code.Context));
+                               }) ||
                   Code.Places.writtenText(Argument.getSourceRange())
                       .contains_insensitive("byte");
          });
@@ -167,7 +181,8 @@ static bool suits(QualType Unit, int64_t Scale, QualType Item,
   Item = Context.getBaseElementType(Item);
   const int64_t UnitSize = sizeInBytes(Unit, Context),
                 ItemSize = sizeInBytes(Item, Context);
-  if (UnitSize == 0 || ItemSize <= 1 || UnitSize == ItemSize)
+  // To count in `char` is to count bytes.
+  if (UnitSize <= 1 || ItemSize <= 1 || UnitSize == ItemSize)
     return true;
   if (Unit->isPointerType())
     return Item->isRecordType() &&
@@ -206,12 +221,10 @@ const UnaryExprOrTypeTraitExpr *findWrongSizeof(const Expr &Size,
       Sizeof = asSizeof(*Part);
     else if (Part->isInstantiationDependent() || involvesSizeof(*Part, Body))
       return nullptr;
-    // A named constant is more likely the number of items than of their parts.
-    else if (const auto *Literal = dyn_cast<IntegerLiteral>(Part);
-             Literal && !Literal->getLocation().isMacroID() &&
-             Literal->getValue().ule(16))
-      Scale =
-          std::min<int64_t>(Scale * Literal->getValue().getSExtValue(), 4096);
+    // A larger constant is the number of items, and not of their parts.
+    else if (const int64_t Number = constantValue(*Part, Context).value_or(0);
+             Number > 1 && Number <= 16)
+      Scale = std::min<int64_t>(Scale * Number, 4096);
   }
   return Sizeof && !Items.empty() &&
                  llvm::none_of(Items,
@@ -244,14 +257,15 @@ std::string sizeofItem(const Expr &Pointer, Program &Code) {
              : "sizeof(" + spellType(Items.back(), Code.Context) + ")";
 }
 
-void measureItem(const UnaryExprOrTypeTraitExpr &Sizeof, const Expr &Pointer,
-                 Program &Code, FixBuilder &Repair) {
-  // Further up, the pointer may not be declared yet.
-  const ValueDecl *Named = namedDecl(*Pointer.IgnoreParenCasts());
+void measureItem(const UnaryExprOrTypeTraitExpr &Sizeof, const Expr &Size,
+                 const Expr &Pointer, const FunctionBody &Body, Program &Code,
+                 FixBuilder &Repair) {
+  // A variable's value may serve other buffers, a lone `sizeof` says nothing of
+  // the count, and a literal beside it may make up for a part of the error.
+  const Factors Parts = factorsOf(Size, Body);
   const std::string Text = sizeofItem(Pointer, Code);
-  if (Text.empty() ||
-      (Named && Code.SM.isBeforeInTranslationUnit(Sizeof.getBeginLoc(),
-                                                  Named->getLocation())))
+  if (Text.empty() || !Body.contains(Size, Sizeof) || Parts.size() == 1 ||
+      (Parts.size() > 2 && llvm::any_of(Parts, llvm::IsaPred<IntegerLiteral>)))
     Repair.abandon();
   Repair.replace(Sizeof.getSourceRange(), Text);
 }

@@ -40,8 +40,9 @@ const UnaryExprOrTypeTraitExpr *findWrongSizeof(const Expr &Size,
 std::string sizeofItem(const Expr &Pointer, Program &Code);
 void multiply(const Expr &Count, const Twine &Unit, FixBuilder &Repair);
 /// Makes the `sizeof` that of what `Pointer` points to.
-void measureItem(const UnaryExprOrTypeTraitExpr &Sizeof, const Expr &Pointer,
-                 Program &Code, FixBuilder &Repair);
+void measureItem(const UnaryExprOrTypeTraitExpr &Sizeof, const Expr &Size,
+                 const Expr &Pointer, const FunctionBody &Body, Program &Code,
+                 FixBuilder &Repair);
 
 /// What is assigned to the `sizeInBytes` and `devPtr` of a texture object's
 /// resource.

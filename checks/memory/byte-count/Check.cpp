@@ -15,8 +15,8 @@ constexpr Violation ElementCount{
               "this size counts in {0}, but the items are {1}, so "
               "it covers too {2} of them"},
     SizeofPointer{"sizeof-pointer",
-                  "this size counts in pointers, but the items are {1}, so it "
-                  "covers too {2} of them"},
+                  "this size is computed from the size of a pointer, and not "
+                  "of the {1} items that it points to"},
     NoByte{"no-byte", "'{0}' sets each byte to this value's low byte, so the "
                       "items get another value"},
     SwappedFill{"swapped", "'{0}' takes the value and then the size, so this "
@@ -25,6 +25,9 @@ constexpr Violation ElementCount{
                            "host, and yet it is the one in device memory"};
 
 constexpr unsigned None = ~0U;
+constexpr size_t MostUses = 100;
+/// A size up to this may be that of an array's first item.
+constexpr int64_t WidestItem = 16;
 
 /// The positions of a function's arguments.
 struct Signature {
@@ -67,6 +70,8 @@ public:
     if (!Own.empty() && !Typed)
       Typed = Pointer;
     llvm::append_range(Items, Own);
+    if (Pointer)
+      Buffers.push_back(Pointer);
   }
 
   void run(bool Allocates) {
@@ -100,15 +105,15 @@ private:
     Found.suggest(Sizeof->getBeginLoc(), "take the size of an item");
     if (!Body.function().isTemplateInstantiation() ||
         namedDecl(*Typed->IgnoreParenCasts()))
-      measureItem(*Sizeof, *Typed, Code, Found.Repair);
+      measureItem(*Sizeof, Size, *Typed, Body, Code, Found.Repair);
     Code.report(std::move(Found));
   }
 
   /// The size that the function allocates the buffer with.
   const Expr *allocatedSize() const {
     const ValueDecl *Buffer = namedDecl(*Typed->IgnoreParenCasts());
-    for (const Expr *Use :
-         Buffer ? Body.uses(*Buffer) : ArrayRef<const Expr *>()) {
+    for (const Expr *Use : Buffer ? Body.uses(*Buffer).take_front(MostUses)
+                                  : ArrayRef<const Expr *>()) {
       const Stmt *User = Body.user(*Use);
       while (operatorOf(User) == OO_Amp || isa_and_nonnull<CastExpr>(User))
         User = Body.user(*cast<Expr>(User));
@@ -136,6 +141,12 @@ private:
       return;
     const Expr *Evidence =
         findCountUse(Size, sizeInBytes(item(), Context), Body);
+    for (const Expr *Buffer : Buffers)
+      if (const ConstantArrayType *Array = Context.getAsConstantArrayType(
+              Buffer->IgnoreParenCasts()->getType());
+          Array && Array->getSExtSize() == constantValue(Size, Context) &&
+          Array->getSExtSize() > WidestItem)
+        Evidence = Buffer;
     // `count` is CUDA's own word for bytes, and they come as a `size_t`.
     const ValueDecl *Named = namedDecl(Size);
     if (!Evidence &&
@@ -158,11 +169,12 @@ private:
   Unit &Code;
   const ASTContext &Context;
   ItemTypes Items;
+  SmallVector<const Expr *, 2> Buffers;
   /// The first buffer whose items have a type.
   const Expr *Typed = nullptr;
 };
 
-bool isByte(const Expr &Given, const FunctionBody &Body,
+bool isByte(const Expr &Given, const Expr &Buffer, const FunctionBody &Body,
             const ASTContext &Context) {
   const Expr &Bare = *Given.IgnoreParenImpCasts();
   const Expr &Held = Body.onlyValueOf(Bare) ? *Body.onlyValueOf(Bare) : Bare;
@@ -171,8 +183,11 @@ bool isByte(const Expr &Given, const FunctionBody &Body,
   if (llvm::APFloat Real(0.0); Bare.getType()->isFloatingType())
     return !Held.EvaluateAsFloat(Real, Context) || Real.isZero();
   const int64_t Number = constantValue(Held, Context).value_or(0);
+  const ItemTypes Items = itemTypesOf(Buffer);
+  const bool IsShort =
+      !Items.empty() && sizeInBytes(Items.back(), Context) == 2;
   return (Number >= INT8_MIN && Number <= UINT8_MAX) ||
-         llvm::APInt(32, uint32_t(Number)).isSplat(8);
+         llvm::APInt(32, uint32_t(Number)).trunc(IsShort ? 16 : 32).isSplat(8);
 }
 
 /// Returns whether the arguments are swapped.
@@ -195,7 +210,7 @@ bool reviewFill(const CallExpr &Call, const Expr &Filler, const Expr &Size,
         Draft(Code, SwappedFill, Filler.getBeginLoc(), calleeName(Call)));
     return true;
   }
-  if (!isByte(Filler, Body, Code.Context))
+  if (!isByte(Filler, *Call.getArg(0), Body, Code.Context))
     Code.report(Draft(Code, NoByte, Filler.getBeginLoc(), calleeName(Call)));
   return false;
 }
@@ -257,10 +272,28 @@ bool takesBytes(const FunctionDecl &Callee) {
   return signatureOf(Callee).has_value();
 }
 
+/// A template may choose among sizes with a plain `if`.
+bool isRuledOut(const Stmt &S, const FunctionBody &Body) {
+  for (const Stmt *Inner = &S, *Outer = Body.parent(S); Outer;
+       Inner = std::exchange(Outer, Body.parent(*Outer))) {
+    const auto *If = dyn_cast<IfStmt>(Outer);
+    const Expr *Test = If ? If->getCond()
+                       : isa<SwitchStmt>(Outer)
+                           ? cast<SwitchStmt>(Outer)->getCond()
+                           : nullptr;
+    const std::optional<int64_t> Known =
+        Test ? constantValue(*Test, Body.function().getASTContext())
+             : std::nullopt;
+    if (Known && (!If || Inner == (*Known ? If->getElse() : If->getThen())))
+      return true;
+  }
+  return false;
+}
+
 void reviewCall(const CallExpr &Call, const FunctionBody &Body, Unit &Code) {
   const std::optional<Signature> Known =
       signatureOf(*possibleCallees(Call, Code.Context).front());
-  if (!Known || Known->Size >= Call.getNumArgs())
+  if (!Known || Known->Size >= Call.getNumArgs() || isRuledOut(Call, Body))
     return;
   const Expr &Size = *Call.getArg(Known->Size);
   if (Known->Value != None &&

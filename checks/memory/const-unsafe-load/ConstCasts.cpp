@@ -112,9 +112,22 @@ void examineArgument(const ExplicitCastExpr &Cast, const ParmVarDecl &Parameter,
              : !pointsToMutable(Parameter.getType()) || !Callee.getBody())
     return;
   if (!Method) {
-    PointerUses Uses(Code, /*StopAtLibrary=*/true);
-    if (!Uses.onlyReads(Parameter, Code.bodyOf(Callee)) ||
-        !Uses.Needs.empty() || (!Uses.Reads && Uses.Loads.empty()))
+    const auto OnlyReads = [&](const FunctionDecl *Kernel) {
+      const FunctionDecl *Definition = Kernel->getDefinition();
+      PointerUses Uses(Code, /*StopAtLibrary=*/true);
+      return !Definition || !Definition->getBody() ||
+             Parameter.getFunctionScopeIndex() >= Definition->getNumParams() ||
+             (Uses.onlyReads(
+                  *Definition->getParamDecl(Parameter.getFunctionScopeIndex()),
+                  Code.bodyOf(*Definition)) &&
+              Uses.Needs.empty() &&
+              (Kernel != &Callee || Uses.Reads || !Uses.Loads.empty()));
+    };
+    // The instances share the parameter.
+    if (!OnlyReads(&Callee) ||
+        (Callee.getPrimaryTemplate() &&
+         !llvm::all_of(Callee.getPrimaryTemplate()->specializations(),
+                       OnlyReads)))
       return;
   }
   Draft Found(Code, CastsOnHost, Cast.getBeginLoc(),

@@ -1,6 +1,7 @@
 // Read-only loads of memory that a launch lets something else write.
 
 #include "checks/base/check/EventNotes.h"
+#include "checks/base/flow/trace/Launches.h"
 #include "checks/memory/const-unsafe-load/Findings.h"
 #include "checks/memory/const-unsafe-load/PointerUses.h"
 
@@ -46,18 +47,54 @@ llvm::DenseSet<const ParmVarDecl *> restrictedInputs(const Trace &Run) {
   return Inputs;
 }
 
+/// `__ldcg` and a volatile read are made as they say.
+bool isLeftToCompiler(const Event &Read) {
+  const auto *Call = dyn_cast<CallExpr>(Read.Source);
+  return !(Call && libraryAccess(*Call, Read.In->Function->getASTContext())) &&
+         !Read.Source->getType().isVolatileQualified();
+}
+
+/// `<<<>>>` cannot ask for an overlap, and then the wait does nothing.
+bool mayOverlap(const FunctionDecl &Entry, Unit &Code) {
+  if (!Entry.hasAttr<CUDAGlobalAttr>() || Code.directCallsTo(Entry).empty())
+    return true;
+  if (!Code.isAddressTaken(Entry))
+    return false;
+  // Each of these calls names it once, and launches nothing with attributes.
+  int Others = 0;
+  const auto Names = [&](const Stmt &S) {
+    return isa<DeclRefExpr>(S) &&
+           declaresSameEntity(cast<DeclRefExpr>(S).getDecl(), &Entry);
+  };
+  for (const FunctionDecl *Function : Code.functions())
+    forEachStatement(*Function, [&](const Stmt &S) {
+      const auto *Call = dyn_cast<CallExpr>(&S);
+      Others += int(Names(S)) -
+                int(Call &&
+                    (isa<CUDAKernelCallExpr>(Call) ||
+                     calleeName(*Call).starts_with("cudaFunc") ||
+                     calleeName(*Call).starts_with("cudaOccupancy")) &&
+                    anyStatement(Call, Names));
+    });
+  return Others > 0;
+}
+
 /// A read-only load through one, and a write through the other that it may
 /// miss. A thread that reads its own item and then writes it misses nothing.
-std::pair<const Event *, const Event *>
-findClash(Trace &Kernel, const ParmVarDecl &Input, const ParmVarDecl &Output) {
+std::pair<const Event *, const Event *> findClash(Trace &Kernel,
+                                                  const ParmVarDecl &Input,
+                                                  const ParmVarDecl &Output,
+                                                  Unit &Code) {
+  const Launches Known(Kernel, Code);
   const bool IsRestricted = restrictedInputs(Kernel).contains(&Input);
   SmallVector<const Event *> Reads, Writes;
   constexpr size_t Enough = 64;
   for (const Event &One : Kernel.Events) {
     const bool IsRead = One.Kind == Event::Read;
     if (parameterOf(One) == (IsRead ? &Input : &Output) &&
-        (!IsRead || One.IsReadOnly || IsRestricted) &&
-        (IsRead ? Reads : Writes).size() < Enough)
+        (!IsRead || One.IsReadOnly ||
+         (IsRestricted && isLeftToCompiler(One))) &&
+        !Known.rulesOut(One.When) && (IsRead ? Reads : Writes).size() < Enough)
       (IsRead ? Reads : Writes).push_back(&One);
   }
   for (const Event *Read : Reads)
@@ -74,7 +111,14 @@ findClash(Trace &Kernel, const ParmVarDecl &Input, const ParmVarDecl &Output) {
     };
     for (const Event *Write :
          llvm::any_of(Writes, IsOwn) ? ArrayRef<const Event *>() : Writes)
-      if (Read < Write && Read->Address->Terms == Write->Address->Terms &&
+      if (Read < Write &&
+          (Read->Address->Terms == Write->Address->Terms
+               ? std::abs(Read->Address->Constant - Write->Address->Constant) <
+                     WarpSize * Write->Bytes
+               : !((Read->Address->From | Write->Address->From) &
+                   (FromIteration | FromUnknown)) &&
+                     (Read->Address->From & Write->Address->From &
+                      FromThread)) &&
           meets(*Write, *Read, Kernel.Build) &&
           Kernel.canRunBoth(*Write, *Read, MayVary) &&
           std::none_of(Read, Write, std::mem_fn(&Event::mayOrderBlock)))
@@ -118,7 +162,7 @@ void examineLaunch(const Event &Launch, Unit &Code) {
         continue;
       const ParmVarDecl &Input = *Kernel->Entry.getParamDecl(In),
                         &Output = *Kernel->Entry.getParamDecl(Out);
-      const auto [Read, Write] = findClash(*Kernel, Input, Output);
+      const auto [Read, Write] = findClash(*Kernel, Input, Output, Code);
       if (!Read)
         continue;
       const Activation *Entry = Launch.In;
@@ -145,7 +189,7 @@ void removeRestrict(const ParmVarDecl &Parameter, Unit &Code,
 } // namespace
 
 void findAliasedArguments(Unit &Code) {
-  Reach Launches(llvm::IsaPred<CUDAKernelCallExpr>);
+  Reach Launchers(llvm::IsaPred<CUDAKernelCallExpr>);
   for (const FunctionDecl *Function : Code.sampleOfFunctions()) {
     if (Function->isDependentContext() || runsOnDeviceAlone(*Function) ||
         !anyStatement(Function->getBody(), [&](const Stmt &S) {
@@ -154,7 +198,7 @@ void findAliasedArguments(Unit &Code) {
           return Callee && Call->getNumArgs() > 1 &&
                  (isa<CUDAKernelCallExpr>(Call) ||
                   (isProjectCode(Callee->getLocation(), Code.SM) &&
-                   Launches.from(*Callee))) &&
+                   Launchers.from(*Callee))) &&
                  passesPointerTwice(*Call, Code.bodyOf(*Function),
                                     Code.Context);
         }))
@@ -170,16 +214,14 @@ void findUnorderedLoads(Unit &Code, bool EarlyReads) {
     const auto Wait = llvm::find_if(Run->Events, [](const Event &One) {
       return One.Kind == Event::DependencyWait;
     });
-    // `<<<>>>` cannot ask for the overlap, and then the wait does nothing.
-    if (Wait == Run->Events.end() || (Run->Entry.hasAttr<CUDAGlobalAttr>() &&
-                                      !Code.isAddressTaken(Run->Entry) &&
-                                      !Code.directCallsTo(Run->Entry).empty()))
+    if (Wait == Run->Events.end() || !mayOverlap(Run->Entry, Code))
       continue;
     llvm::DenseSet<const ParmVarDecl *> Inputs = restrictedInputs(*Run);
     for (const Event &Read : Run->Events) {
       const ParmVarDecl *Parameter = parameterOf(Read);
       const bool IsEarly = &Read < &*Wait,
-                 IsRestricted = Inputs.contains(Parameter);
+                 IsRestricted =
+                     Inputs.contains(Parameter) && isLeftToCompiler(Read);
       if (Read.Kind != Event::Read ||
           !(IsEarly ? EarlyReads && Parameter
                     : Read.IsReadOnly || IsRestricted) ||

@@ -25,7 +25,7 @@ constexpr Violation LateWidening{
 /// A bound with no more bits than this comes from numbers of 32 bits.
 constexpr unsigned WideBound = 35;
 
-constexpr int64_t LargestBlock = 1024;
+constexpr int64_t LargestBlock = 1024, LargestStride = 1 << 24;
 
 struct Settings {
   bool TwoFactors, BareProducts;
@@ -64,17 +64,50 @@ private:
                : 0;
   }
 
-  /// A product of 32 bits among the summands that may not fit in `Into`.
-  const BinaryOperator *findProduct(const Expr &Total, QualType Into = {}) {
+  /// The one value that a helper returns.
+  static const Expr *resultOf(const Expr &E) {
+    const auto *Call = dyn_cast<CallExpr>(&E);
+    const auto *Block =
+        Call && Call->getDirectCallee() && Call->getNumArgs() == 0 &&
+                runsOnDeviceAlone(*Call->getDirectCallee())
+            ? dyn_cast_or_null<CompoundStmt>(Call->getDirectCallee()->getBody())
+            : nullptr;
+    const auto *Return = Block && Block->size() == 1
+                             ? dyn_cast<ReturnStmt>(Block->body_front())
+                             : nullptr;
+    return Return ? Return->getRetValue() : nullptr;
+  }
+
+  /// A product of 32 bits among the summands that may not fit its type. With
+  /// `Into`, any that may not fit that, also by way of variables.
+  const BinaryOperator *findProduct(const Expr &Total, QualType Into = {},
+                                    unsigned Depth = 0) {
+    constexpr unsigned Deepest = 4;
     const Expr *Bare = Total.IgnoreParenImpCasts();
+    if (const Expr *Held = Depth == Deepest  ? nullptr
+                           : resultOf(*Bare) ? resultOf(*Bare)
+                           : Into.isNull()   ? nullptr
+                                             : body().onlyValueOf(*Bare))
+      return findProduct(*Held, Into, Depth + 1);
     const auto *Binary = dyn_cast<BinaryOperator>(Bare);
-    if (!Binary || widthOf(*Binary) != 32)
+    if (!Binary ||
+        (Into.isNull() ? widthOf(*Binary) != 32 : widthOf(*Binary) < 32))
       return nullptr;
     if (Binary->isAdditiveOp()) {
-      const BinaryOperator *First = findProduct(*Binary->getLHS(), Into);
-      return First ? First : findProduct(*Binary->getRHS(), Into);
+      const BinaryOperator *First = findProduct(*Binary->getLHS(), Into, Depth);
+      return First ? First : findProduct(*Binary->getRHS(), Into, Depth);
     }
-    return Binary->getOpcode() == BO_Mul &&
+    // A hash is meant to wrap.
+    const auto IsHuge = [&](const Expr *Factor) {
+      return constantValue(*Factor, Context).value_or(0) > LargestStride;
+    };
+    const bool Multiplies =
+        Binary->getOpcode() == BO_Mul ||
+        (Binary->getOpcode() == BO_Shl &&
+         constantValue(*Binary->getRHS(), Context) &&
+         builtinVariableIn(*Binary->getLHS()->IgnoreParenImpCasts()));
+    return Multiplies && !IsHuge(Binary->getLHS()) &&
+                   !IsHuge(Binary->getRHS()) &&
                    Numbers.exceeds(Numbers.of(*Binary, body()),
                                    Into.isNull() ? Binary->getType() : Into)
                ? Binary
@@ -89,28 +122,34 @@ private:
     return Numbers.exactly(E, body()) ? 0 : 1;
   }
 
-  /// Widens the factor that is multiplied first.
-  void widen(const BinaryOperator &Product, QualType Wide, FixBuilder &Repair) {
-    const Expr *First = Product.getLHS();
-    for (const BinaryOperator *Inner = nullptr;
-         (Inner = dyn_cast<BinaryOperator>(First->IgnoreParenImpCasts())) &&
-         (Inner->getOpcode() == BO_Mul || Inner->isAdditiveOp());) {
-      const BinaryOperator *Deeper = findProduct(*Inner);
-      if (!Deeper && Inner->getOpcode() != BO_Mul)
-        break;
-      First = (Deeper ? Deeper : Inner)->getLHS();
+  /// Widens a factor of each product in it that may overflow. Returns whether
+  /// that makes the whole wide.
+  bool widen(const Expr &Total, QualType Wide, FixBuilder &Repair,
+             bool IsNeeded = false) {
+    const auto *Binary = dyn_cast<BinaryOperator>(Total.IgnoreParenImpCasts());
+    if (widthOf(*Total.IgnoreParenImpCasts()) == 64)
+      return true;
+    if (Binary && (Binary->isAdditiveOp() || Binary->getOpcode() == BO_Mul ||
+                   Binary->getOpcode() == BO_Shl)) {
+      const bool IsRightWide = widen(*Binary->getRHS(), Wide, Repair);
+      return widen(*Binary->getLHS(), Wide, Repair,
+                   !IsRightWide && (IsNeeded || (!Binary->isAdditiveOp() &&
+                                                 findProduct(*Binary)))) ||
+             IsRightWide;
     }
-    // In `2 * (a * b)`, the constant is multiplied last.
-    if (const BinaryOperator *Right = findProduct(*Product.getRHS()))
-      widen(*Right, Wide, Repair);
-    if (findProduct(*Product.getRHS()) && !findProduct(*Product.getLHS()))
-      return;
-    const bool HasParentheses = isa<ParenExpr>(First->IgnoreImpCasts());
-    Repair.insertBefore(First->getSourceRange(),
+    // The product is elsewhere, where others may use it.
+    if (findProduct(Total, Context.IntTy) &&
+        widthOf(*Total.IgnoreParenImpCasts()) == 32 && !IsNeeded)
+      Repair.abandon();
+    if (!IsNeeded)
+      return false;
+    const bool HasParentheses = isa<ParenExpr>(Total.IgnoreImpCasts());
+    Repair.insertBefore(Total.getSourceRange(),
                         "static_cast<" + spellType(Wide, Context) +
                             (HasParentheses ? ">" : ">("));
     if (!HasParentheses)
-      Repair.insertAfter(First->getSourceRange(), ")");
+      Repair.insertAfter(Total.getSourceRange(), ")");
+    return true;
   }
 
   /// `sizeof` has a type that no program can spell.
@@ -198,7 +237,9 @@ private:
     const Expr *Source = &body().resolved(Factor);
     while (isa<MemberExpr>(Source))
       Source = &body().resolved(*cast<MemberExpr>(Source)->getBase());
-    if (operatorOf(Source) == OO_Slash)
+    if (operatorOf(Source) == OO_Slash ||
+        (Source->getType()->isRecordType() &&
+         nameOf(*Source->getType()->getAsRecordDecl()) == "dim3"))
       return true;
     const auto *Call = dyn_cast<CallExpr>(Source->IgnoreImplicit());
     return Call && !isa<CXXMemberCallExpr>(Call) && Call->getDirectCallee() &&
@@ -217,21 +258,47 @@ private:
                : 1;
   }
 
+  /// Shared memory is small.
+  bool isForLaunch(const Expr &Size) {
+    const auto Configures = [&](const Expr *Use) {
+      const auto *Call = dyn_cast_or_null<CallExpr>(body().user(*Use));
+      return Call && calleeName(*Call).contains("Configur");
+    };
+    const Expr *Whole = &Size;
+    while (isa_and_nonnull<BinaryOperator>(body().user(*Whole)))
+      Whole = cast<Expr>(body().user(*Whole));
+    const VarDecl *Holder = body().initializedBy(*Whole);
+    return Holder ? llvm::any_of(body().uses(*Holder), Configures)
+                  : Configures(Whole);
+  }
+
   void findLateWidening(const CastExpr &Cast, bool IsOnDevice) {
-    const BinaryOperator *Product = findProduct(*Cast.getSubExpr());
+    // A count that is kept in an `int` has been multiplied in one.
+    const Expr *Narrow = Cast.getSubExpr();
+    if (const Expr *Held =
+            !IsOnDevice && operatorOf(body().user(Cast)) == OO_Star
+                ? body().onlyValueOf(*Narrow)
+                : nullptr)
+      Narrow = Held;
+    const BinaryOperator *Product = findProduct(*Narrow);
     if (!Product ||
         (!IsOnDevice &&
-         countDimensions(*Product) < (Wanted.TwoFactors ? 2U : 3U)) ||
+         (countDimensions(*Product) < (Wanted.TwoFactors ? 2U : 3U) ||
+          isForLaunch(Cast))) ||
         (!isMeantWide(Cast, *Product, IsOnDevice) &&
          !(IsOnDevice && Wanted.BareProducts && isSummand(Cast))))
       return;
     const QualType Wide = spellable(Cast.getType());
+    const bool IsHere = body().contains(Cast, *Product);
     Draft Found(Code, IsOnDevice ? LateWidening : NarrowSize,
                 Product->getBeginLoc(), quoted(Product->getType(), Context),
                 quoted(Wide, Context));
-    Found.suggest(Product->getBeginLoc(), "widen a factor first");
-    if (Context.getLangOpts().CPlusPlus)
-      widen(*Product, Wide, Found.Repair);
+    if (!IsHere)
+      Found.note(Cast.getBeginLoc(), "it is widened here");
+    if (IsHere && Context.getLangOpts().CPlusPlus) {
+      Found.suggest(Product->getBeginLoc(), "widen a factor first");
+      widen(*Narrow, Wide, Found.Repair);
+    }
     Code.report(std::move(Found));
   }
 
@@ -239,17 +306,48 @@ private:
   /// that counts by one is unlikely to get far, unless its caller says how far.
   bool counts(const VarDecl &Variable, const BinaryOperator &Test,
               const Expr &Limit) {
-    const bool IsGiven = isa_and_nonnull<ParmVarDecl>(namedDecl(Limit));
+    const auto *Given = dyn_cast_or_null<ParmVarDecl>(namedDecl(Limit));
+    const bool IsGiven =
+        Given && llvm::is_contained({"n", "count", "size", "length", "len",
+                                     "total", "numel", "elements", "items"},
+                                    wordsOf(nameOf(*Given)).empty()
+                                        ? ""
+                                        : wordsOf(nameOf(*Given)).back());
     const Stmt *Loop = body().user(Test);
     while (operatorOf(Loop) == OO_AmpAmp)
       Loop = body().user(*cast<Expr>(Loop));
     return isa_and_nonnull<ForStmt, WhileStmt, DoStmt>(Loop) &&
            llvm::any_of(body().uses(Variable), [&](const Expr *Use) {
              const OverloadedOperatorKind Step = operatorOf(body().user(*Use));
+             const auto *Total =
+                 Step == OO_Equal && isa<BinaryOperator>(body().user(*Use))
+                     ? dyn_cast<BinaryOperator>(
+                           cast<BinaryOperator>(body().user(*Use))
+                               ->getRHS()
+                               ->IgnoreParenImpCasts())
+                     : nullptr;
              return (Step == OO_PlusEqual ||
+                     (Total && Total->getOpcode() == BO_Add &&
+                      namedDecl(*Total->getLHS()) == &Variable) ||
                      (Step == OO_PlusPlus && IsGiven)) &&
                     body().mayChange(*Use) && body().contains(*Loop, *Use);
            });
+  }
+
+  /// Whether a loop also tests it against a constant, or it indexes an array.
+  bool staysSmall(const VarDecl &Counter) {
+    return llvm::any_of(body().uses(Counter), [&](const Expr *Use) {
+      const auto *Item =
+          dyn_cast_or_null<ArraySubscriptExpr>(body().user(*Use));
+      const auto *Test = dyn_cast_or_null<BinaryOperator>(body().user(*Use));
+      return Item ? Item->getBase()
+                        ->IgnoreParenImpCasts()
+                        ->getType()
+                        ->isConstantArrayType()
+                  : Test && Test->getOpcode() == BO_LT &&
+                        constantValue(*Test->getRHS(), Context) &&
+                        operatorOf(body().user(*Test)) == OO_AmpAmp;
+    });
   }
 
   void findNarrowIndex(const Expr &Index, const Expr &Bound,
@@ -262,12 +360,12 @@ private:
             WideBound ||
         Numbers.exactly(Limit, body()))
       return;
+    const Expr *Initial = body().onlyValueOf(Index) ? body().onlyValueOf(Index)
+                                                    : Variable->getInit();
     const BinaryOperator *Product =
-        Variable->getInit()
-            ? findProduct(*Variable->getInit(), Variable->getType())
-            : nullptr;
+        Initial ? findProduct(*Initial, Variable->getType()) : nullptr;
     const bool IsCounter = counts(*Variable, Test, Limit);
-    if (!Product && !IsCounter)
+    if ((!Product && !IsCounter) || (!Product && staysSmall(*Variable)))
       return;
     const QualType Wide = spellable(Limit.getType());
     Draft Found(Code, IsCounter ? NarrowCounter : NarrowIndex,
@@ -275,16 +373,21 @@ private:
                 quoted(Variable->getType().getUnqualifiedType(), Context),
                 quoted(Wide, Context), nameOf(*Variable));
     Found.note(Test.getOperatorLoc(), "it is compared here");
-    Found.suggest(Variable->getLocation(), "give it the bound's type");
+    Found.suggest(Variable->getLocation(), "give it 64 bits");
     const auto *Declaration = dyn_cast_or_null<DeclStmt>(
         Variable->getInit() ? body().parent(*Variable->getInit()) : nullptr);
     const TypeLoc Written =
         Variable->getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc();
     if (Declaration && Declaration->isSingleDecl() &&
         !Code.Places.writtenText(Written.getSourceRange()).contains("const")) {
-      Found.Repair.replace(Written.getSourceRange(), spellType(Wide, Context));
+      // A test such as `i - 1 >= 0` needs the sign.
+      const bool IsSigned = Variable->getType()->isSignedIntegerType();
+      const QualType Own = IsSigned == Wide->isSignedIntegerType() ? Wide
+                           : IsSigned ? Context.LongLongTy
+                                      : Context.UnsignedLongLongTy;
+      Found.Repair.replace(Written.getSourceRange(), spellType(Own, Context));
       if (Product)
-        widen(*Product, Wide, Found.Repair);
+        widen(*Initial, Own, Found.Repair);
     }
     Code.report(std::move(Found));
   }

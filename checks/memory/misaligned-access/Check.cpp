@@ -2,6 +2,7 @@
 // address that is not always aligned for it.
 
 #include "checks/base/check/Check.h"
+#include "checks/base/flow/Ranges.h"
 #include "checks/base/flow/trace/Launches.h"
 #include "checks/base/flow/trace/Traces.h"
 
@@ -170,6 +171,11 @@ private:
     if (Access.Address->Constant % Needed == 0 &&
         llvm::none_of(Access.Address->Terms, IsOdd))
       return false;
+    // A launch may pass a pointer that is off by as much.
+    if (const ParmVarDecl *Pointer = Access.Address->Base->parameter();
+        Pointer && llvm::none_of(Access.Address->Terms, IsOdd) &&
+        isPassedWithOffset(*Pointer))
+      return false;
     int64_t Excess = 0;
     for (const Shape Block : launches().Shapes) {
       Witness Example(Block, launches().Given);
@@ -204,7 +210,10 @@ private:
     for (const auto &[Size, Factor] : Access.Address->Terms) {
       Witness Example(launches().Shapes.front(), launches().Given);
       const bool IsCount =
-          (Size->Kind == Operation::Content && Example.isFree(*Size)) ||
+          (Size->Kind == Operation::Content && Example.isFree(*Size) &&
+           !launches().isRound(*Size) &&
+           Size->Operands[0]->Base->Space == Object::Parameter &&
+           Size->Operands[0]->Base->Variable->getType()->isIntegerType()) ||
           (Size->Kind == Operation::BlockSize && Size->Number == 1 &&
            !launches().IsShapeKnown);
       if (!IsCount || Factor % neededBy(Access) == 0 || isDivided(*Size))
@@ -217,6 +226,20 @@ private:
       }
     }
     return false;
+  }
+
+  bool isPassedWithOffset(const ParmVarDecl &Pointer) {
+    const unsigned Index = Pointer.getFunctionScopeIndex();
+    return llvm::any_of(
+        Code.ranges().callersOf(Run.Entry),
+        [&](const Occurrence<CallExpr> &Call) {
+          const Expr *Argument =
+              Index < Call.At->getNumArgs()
+                  ? &Call.Body->resolved(*Call.At->getArg(Index))
+                  : nullptr;
+          return Argument &&
+                 (isa<BinaryOperator>(Argument) || addressedBy(*Argument));
+        });
   }
 
   /// Whether the count is also a stride or a length for wide accesses outside
@@ -238,13 +261,13 @@ private:
       if (!isWidened(One))
         return false;
       for (const Path *Step = One.When; Step; Step = Step->Outer)
-        if (const Atom *Test = Step->Condition->atom();
-            Test && Step->Kind == Path::LoopTest) {
+        if (const Atom *Test = Step->Condition->atom(); Test) {
           Test =
               Test->Kind == Operation::Not ? Test->Operands[0]->atom() : Test;
           if (Count.Kind == Operation::Content &&
               Test->Kind == Operation::IsNegative &&
-              (Has(Test->Operands[0]) || Uses(Test->Operands[0])))
+              ((Step->Kind == Path::LoopTest && Has(Test->Operands[0])) ||
+               Uses(Test->Operands[0])))
             return true;
         }
       return One.Address->Base->Space != Object::Shared && Uses(One.Address);

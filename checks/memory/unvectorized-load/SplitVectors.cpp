@@ -44,6 +44,15 @@ const Event *findSplit(const Event &First, const Event &Next, Trace &Run,
   return nullptr;
 }
 
+bool assumesAlignment(const Activation &In) {
+  return anyStatement(In.Function->getBody(),
+                      [](const Stmt &S) {
+                        return isa<CallExpr>(S) &&
+                               calleeName(cast<CallExpr>(S)).contains("assume");
+                      }) ||
+         (In.Caller && assumesAlignment(*In.Caller));
+}
+
 void examine(Trace &Run, Unit &Code) {
   const ASTContext &Context = Code.Context;
   llvm::DenseMap<const CastExpr *, const Event *> LastRead;
@@ -59,7 +68,13 @@ void examine(Trace &Run, Unit &Code) {
       continue;
     const std::string Type = quoted(Cast.To.getUnqualifiedType(), Context);
     if (Alignment == Context.getTypeAlignInChars(Cast.From).getQuantity()) {
-      if (Read.Bytes == Size && Alignment < Size) {
+      const bool MayBeAligned =
+          Read.Address->Constant % Size == 0 &&
+          llvm::all_of(Read.Address->Terms, [&](const Term &One) {
+            return One.Factor % Size == 0 || !(One.Of->From & FromThread);
+          });
+      if (Read.Bytes == Size && Alignment < Size && MayBeAligned &&
+          !assumesAlignment(*Read.In)) {
         Draft Found(Code, LooseStruct, Cast.Cast->getBeginLoc(), Type, Size);
         Found.note(Cast.To->getAsRecordDecl()->getLocation(),
                    "it is declared here");

@@ -271,7 +271,7 @@ private:
                         quoted(Sizeof->getTypeOfArgument(), Context),
                         quoted(Items.back(), Context));
     Found.suggest(Sizeof->getBeginLoc(), "take the size of an item");
-    measureItem(*Sizeof, Use.pointer(), Code, Found.Repair);
+    measureItem(*Sizeof, Last, Use.pointer(), Body, Code, Found.Repair);
     finish(Found);
     return true;
   }

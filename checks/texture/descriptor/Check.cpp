@@ -45,6 +45,11 @@ unsigned axesOf(StringRef Fetch) {
   return Fetch.starts_with("tex3D") ? 3 : Fetch.starts_with("tex2D") ? 2 : 0;
 }
 
+/// One form of fetch takes the address for its result first.
+unsigned handleIndex(const Event &Fetch) {
+  return Fetch.Source->getType()->isVoidType();
+}
+
 class CreationReview {
 public:
   CreationReview(const Event &Creation, Trace &Run, Settings Wanted, Unit &Code)
@@ -141,7 +146,10 @@ private:
 
   /// What the launch gives for the handle of a kernel's fetch.
   static Value argumentFor(const Event &Fetch, const Event &Launch) {
-    const Atom *Held = Fetch.Arguments[0]->as(Operation::Content);
+    const Atom *Held =
+        Fetch.Arguments.size() > handleIndex(Fetch)
+            ? Fetch.Arguments[handleIndex(Fetch)]->as(Operation::Content)
+            : nullptr;
     const Value Address = Held ? Held->Operands[0] : nullptr;
     if (!Address || Address->Base->Space != Object::Parameter ||
         !Address->Terms.empty())
@@ -221,18 +229,29 @@ private:
                                  : "an array",
                      Name},
                     Given.Resource["resType"], "its kind is set here");
-    const QualType Texel = Fetch.Source->getType();
+    const QualType Texel =
+        handleIndex(Fetch) ? Fetch.call().getArg(0)->getType()->getPointeeType()
+                           : Fetch.Source->getType();
+    if (Texel.isNull())
+      return;
     if (const std::string Gives = mismatchWith(Texel); !Gives.empty())
       return Finish({Code, OtherFormat, Launch.Loc, Gives, Name,
                      quoted(Texel, Code.Context)},
                     Given.Format["x"], "its format is set here");
 
     const Field Modes = Given.Sampler["addressMode"];
+    for (unsigned Axis = 1; Axis < Axes; ++Axis)
+      if (Modes[Axis].isUnset())
+        return Finish({Code, Uninitialised, Creation.Loc,
+                       "addressMode[" + std::to_string(Axis) + "]"},
+                      Field(), "");
     if (Given.Sampler["normalizedCoords"].number().value_or(0) == 0 ||
         Modes[0U].number().value_or(0) == 0)
       return;
     for (unsigned Axis = 1; Axis < Axes; ++Axis)
-      if (Modes[Axis].isLeftZero())
+      if (Modes[Axis].isLeftZero() &&
+          !(IsPitched &&
+            Given.Resource["res"]["pitch2D"]["height"].number() == 1))
         return Finish({Code, AxisWraps, Creation.Loc, Axis}, Modes[0U],
                       "the first axis is set here");
   }

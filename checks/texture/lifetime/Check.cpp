@@ -29,8 +29,25 @@ bool isDestruction(const Event &One) {
 
 /// A call that is out of sight may wait too.
 bool mayWait(const Event &One) {
+  if (One.Kind == Event::ScopeEnd) {
+    const VarDecl *Variable =
+        One.Address->Base ? One.Address->Base->Variable : nullptr;
+    const CXXRecordDecl *Class =
+        Variable ? Variable->getType()->getAsCXXRecordDecl() : nullptr;
+    // What a library's class holds may be device memory, or a guard.
+    return Class && Class->getDestructor() &&
+           (mayWaitWithin(*Class->getDestructor()) ||
+            (!isProjectCode(Class->getLocation(),
+                            Class->getASTContext().getSourceManager()) &&
+             (!Class->isInStdNamespace() || nameOf(*Class).ends_with("_ptr"))));
+  }
   if (One.Kind != Event::Call)
     return false;
+  if (anyStatement(One.Source, [](const Stmt &S) {
+        return isa<DeclRefExpr>(S) &&
+               nameOf(*cast<DeclRefExpr>(S).getDecl()).ends_with("Synchronize");
+      }))
+    return true;
   const auto *Call = dyn_cast<CallExpr>(One.Source);
   const FunctionDecl *Callee =
       Call ? Call->getDirectCallee()
@@ -50,9 +67,11 @@ bool mayStillRun(const Event &Launch, Value Uses, const Event &End,
   SmallVector<Value> Parts{Uses, Run.conditionOf(Launch.When),
                            Run.conditionOf(End.When)};
   for (const Event &Between : ArrayRef(&Launch, &End))
-    // The iterations that are left out may wait.
+    // A wait in a loop counts for all its iterations, and so may those left
+    // out.
     if (mayWait(Between) || Between.Kind == Event::LoopCut)
-      Parts.push_back(Run.Build.negation(Run.conditionOf(Between.When)));
+      Parts.push_back(Run.Build.negation(Run.conditionOf(
+          Between.When, Between.Kind == Event::LoopCut ? 0 : FromIteration)));
   return Trace::canHold(Run.Build.all(Parts)) == true;
 }
 
@@ -83,13 +102,29 @@ void findUseInFlight(const Event &End, Trace &Run, Unit &Code) {
   }
 }
 
+bool storesHandle(const Event &Launch) {
+  const FunctionDecl *Kernel = Launch.call().getDirectCallee();
+  return Kernel && anyStatement(Kernel->getBody(), [](const Stmt &S) {
+           return operatorOf(&S) == OO_Equal &&
+                  cast<Expr>(S).getType()->isSpecificBuiltinType(
+                      BuiltinType::ULongLong);
+         });
+}
+
 /// Whether the handle gets anywhere but into the entry's own variables.
 bool escapes(const Event &Creation, Trace &Run) {
   llvm::DenseSet<const Object *> Holders;
   bool IsKept = false;
   const auto Carries = [&](Value Held) {
-    return Held && (Holders.contains(Held->Base) ||
-                    !isCreatedBy(Held, Creation, Run)->is(0));
+    if (!Held)
+      return false;
+    // A guard or a lambda may refer to the variable.
+    return Holders.contains(Held->Base) ||
+           !isCreatedBy(Held, Creation, Run)->is(0) ||
+           (Held->Base &&
+            llvm::any_of(Held->Base->Cells, [&](const auto &Part) {
+              return Holders.contains(Part.second.Held->Base);
+            }));
   };
   for (const Event &One :
        ArrayRef(Run.Events).drop_front(&Creation - Run.Events.data() + 1)) {
@@ -100,6 +135,9 @@ bool escapes(const Event &Creation, Trace &Run) {
       Holders.insert(Holder);
     }
     if ((One.Kind == Event::Return && Carries(One.Held)) ||
+        (One.Kind == Event::ScopeEnd && Carries(One.Address)) ||
+        (One.Kind == Event::Launch && llvm::any_of(One.Arguments, Carries) &&
+         storesHandle(One)) ||
         (One.Kind == Event::Call && !isDestruction(One) &&
          !One.callee().starts_with("cudaCreate") &&
          llvm::any_of(One.Arguments, [&](Value Argument) {
@@ -118,7 +156,9 @@ bool escapes(const Event &Creation, Trace &Run) {
 }
 
 void findLeak(const Event &Creation, Trace &Run, Unit &Code) {
-  if (!Run.IsComplete || Run.Entry.isMain() || escapes(Creation, Run))
+  // A graph keeps the handles of the launches that it has captured.
+  if (!Run.IsComplete || Run.Entry.isMain() ||
+      !callsOf("cudaStreamBeginCapture", Run).empty() || escapes(Creation, Run))
     return;
   Values &Build = Run.Build;
   SmallVector<Value> Alive{Run.conditionOf(Creation.When)};
@@ -126,7 +166,7 @@ void findLeak(const Event &Creation, Trace &Run, Unit &Code) {
        ArrayRef(Run.Events).drop_front(&Creation - Run.Events.data())) {
     if (isDestruction(One))
       Alive.push_back(Build.negation(Build.all(
-          {Run.conditionOf(One.When),
+          {Run.conditionOf(One.When, FromIteration),
            isCreatedBy(One.Arguments[0], Creation, Run, /*IfUnknown=*/true)})));
     else if (One.callee() == "cudaDeviceReset" || One.Kind == Event::LoopCut)
       Alive.push_back(Build.negation(Run.conditionOf(One.When)));
@@ -180,11 +220,24 @@ void findOwnersInFlight(const FunctionDecl &Function, Owners &Known,
       continue;
     for (const Event &Launch : ArrayRef(Run.Events.data(), &End))
       if (Launch.Kind == Event::Launch && Launch.In == End.In &&
-          anyStatement(Launch.Source,
-                       [&](const Stmt &S) {
-                         return isa<Expr>(S) &&
-                                namedDecl(cast<Expr>(S)) == Owner;
-                       }) &&
+          anyStatement(
+              Launch.Source,
+              [&](const Stmt &S) {
+                if (!isa<DeclRefExpr>(S) || namedDecl(cast<Expr>(S)) != Owner)
+                  return false;
+                // Its width or its pointer is not its handle.
+                const auto *Member =
+                    dyn_cast_or_null<MemberExpr>(Body.user(cast<Expr>(S)));
+                const auto *Part =
+                    Member ? dyn_cast<Expr>(
+                                 isa<CXXMethodDecl>(Member->getMemberDecl())
+                                     ? Body.user(*Member)
+                                     : Member)
+                           : nullptr;
+                return !Part || Part->getType()->isRecordType() ||
+                       Code.Context.hasSameUnqualifiedType(
+                           Part->getType(), Code.Context.UnsignedLongLongTy);
+              }) &&
           mayStillRun(Launch, Run.Build.number(1), End, Run)) {
         Draft Found(Code, OwnerInFlight, End.Loc, nameOf(*Owner));
         Found.note(Launch.Loc, "nothing waits for this launch");

@@ -10,6 +10,22 @@ bool waitsForDevice(StringRef Callee) {
           Callee == "cudaDeviceReset");
 }
 
+bool mayWaitWithin(const FunctionDecl &Function) {
+  const auto IsHidden = [](const FunctionDecl &Callee) {
+    return !Callee.getBuiltinID() && !Callee.isNoReturn() &&
+           !Callee.isDefaulted() && !asWritten(Callee)->hasBody() &&
+           isProjectCode(Callee.getLocation(),
+                         Callee.getASTContext().getSourceManager());
+  };
+  return IsHidden(Function) ||
+         Reach([&](const Stmt &S) {
+           const auto *Call = dyn_cast<CallExpr>(&S);
+           return Call && (waitsForDevice(calleeName(*Call)) ||
+                           (Call->getDirectCallee() &&
+                            IsHidden(*Call->getDirectCallee())));
+         }).from(*asWritten(Function));
+}
+
 /// A test of anything but the handle may be of who owns it.
 static bool isUnconditional(const CallExpr &Call, const ValueDecl *Handle,
                             const FunctionBody &Body) {
@@ -20,8 +36,7 @@ static bool isUnconditional(const CallExpr &Call, const ValueDecl *Handle,
            anyStatement(If->getCond(), [&](const Stmt &Part) {
              const ValueDecl *Named =
                  isa<Expr>(Part) ? namedDecl(cast<Expr>(Part)) : nullptr;
-             return isa<CallExpr>(Part) || (Named && Named != Handle &&
-                                            Named->getType()->isPointerType());
+             return isa<CallExpr>(Part) || (Named && Named != Handle);
            });
   });
 }
@@ -64,11 +79,18 @@ const CallExpr *Owners::destructionBy(QualType Type) {
   if (const CallExpr *Own = destructionIn(*Class)) {
     // Up to the statement that destroys it.
     bool Waits = false;
+    const auto IsDestruction = [&](const Stmt &S) {
+      return isa<CallExpr>(S) && S.getBeginLoc() == Own->getBeginLoc();
+    };
     anyStatement(
         asWritten(*Class->getDestructor())->getBody(), [&](const Stmt &S) {
-          Waits |=
-              isa<CallExpr>(S) && waitsForDevice(calleeName(cast<CallExpr>(S)));
-          return S.getBeginLoc() == Own->getBeginLoc() && isa<CallExpr>(S);
+          if (const auto *Call = dyn_cast<CallExpr>(&S);
+              Call && !anyStatement(Call, IsDestruction))
+            Waits |= waitsForDevice(calleeName(*Call)) ||
+                     llvm::any_of(llvm::make_pointee_range(possibleCallees(
+                                      *Call, Class->getASTContext())),
+                                  mayWaitWithin);
+          return IsDestruction(S);
         });
     return Known[Class] = Waits ? nullptr : Own;
   }
@@ -92,7 +114,7 @@ const CallExpr *Owners::destructionBy(QualType Type) {
 const CallExpr *Owners::destructionOfCopy(const CXXRecordDecl &Class) {
   if (!Class.hasDefinition() ||
       llvm::any_of(Class.ctors(), [](const CXXConstructorDecl *One) {
-        return One->isCopyConstructor() && One->isUserProvided();
+        return One->isCopyOrMoveConstructor() && One->isUserProvided();
       }))
     return nullptr;
   const CallExpr *Found = destructionIn(Class);

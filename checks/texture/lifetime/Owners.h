@@ -9,6 +9,9 @@ namespace clang::tidy::cuda {
 
 /// Whether the call returns only when the work before it is done.
 bool waitsForDevice(StringRef Callee);
+/// Whether it leads to such a call, or to code of the project that is out of
+/// sight.
+bool mayWaitWithin(const FunctionDecl &Function);
 
 class Owners {
 public:

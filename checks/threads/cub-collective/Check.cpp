@@ -51,6 +51,8 @@ void findReuse(const Event &Use, Trace &Run, Unit &Code) {
         !Run.canRunBoth(Other, Use))
       continue;
     if (IsCollective && overlap(Other, Use)) {
+      if (Launches(Run, Code).rulesOut(Use.When))
+        return;
       Draft Found(Code, ReusedStorage, placeBeside(Use, Other), Class.Name);
       noteEvent(Found, Other, placeBeside(Other, Use),
                 placeBeside(Other, Use) == Found.Loc
@@ -76,7 +78,8 @@ void findPrivateStorage(const Event &Use, Unit &Code) {
   Found.note(Use.inUserCode(), "it is used here");
   const RecordDecl *Type = Variable.getType()->getAsRecordDecl();
   if (Type && nameOf(*Type) == "TempStorage" && classOf(Use).IsForBlock &&
-      !isa<ParmVarDecl>(Variable)) {
+      !isa<ParmVarDecl>(Variable) &&
+      Variable.getEndLoc() == Variable.getLocation()) {
     Found.suggest(Variable.getBeginLoc(), "share it");
     Found.Repair.insertBefore(Variable.getBeginLoc(), "__shared__ ");
   }

@@ -20,7 +20,7 @@ constexpr Violation PartialBarrier{
     OddWidth{"width", "the width of this '{0}' is {1}, and not a power of two "
                       "up to 32, so it reads undefined lanes"};
 
-void findOddWidth(const Event &One, Unit &Code) {
+void findOddWidth(const Event &One, Trace &Run, Unit &Code) {
   const StringRef Name =
       One.Kind == Event::WarpOperation && !One.Arguments.empty()
           ? calleeName(One.call())
@@ -31,6 +31,13 @@ void findOddWidth(const Event &One, Unit &Code) {
   const Value Width = One.Arguments.back();
   if (!Width->isConstant() ||
       (Width->Constant <= WarpSize && llvm::isPowerOf2_64(Width->Constant)))
+    return;
+  const Launches Known(Run, Code);
+  if (llvm::none_of(Known.Shapes, [&](Shape Block) {
+        Witness Example(Block, Known.Given);
+        return Example.satisfy(One.When) ||
+               Example.reaching(One.When).Maybe.any();
+      }))
     return;
   Draft Found(Code, OddWidth, One.Loc, Name, Width->Constant);
   if (One.In->Caller)
@@ -67,7 +74,9 @@ private:
     if (!Test || !(Test->From & FromThread) || !(Test->From & FromInput) ||
         Bounds.size() == MostBounds)
       return;
-    if (Test->Kind == Operation::IsNegative)
+    if (Test->Kind == Operation::IsNegative &&
+        llvm::none_of(Test->Operands[0]->Terms,
+                      [&](const Term &One) { return Known.isRound(*One.Of); }))
       Bounds.insert(Test);
     else if (Test->Kind == Operation::Not || Test->Kind == Operation::All)
       for (const Value Part : Test->Operands)
@@ -96,6 +105,12 @@ private:
   /// Whether the kernel may be meant for a block in which all is well. That a
   /// branch is taken by all of a smaller block is no reason to think so.
   bool isExcused(const Absence &One) {
+    // A mask that is as wide as the shuffle suits a block of that size.
+    if (const ArrayRef<Value> Given = One.At->Arguments;
+        !One.Cause && !Known.IsShapeKnown && Given.size() == 4 &&
+        Given[3]->isConstant() && llvm::isUInt<5>(Given[3]->Constant) &&
+        Given[0]->is((int64_t{1} << Given[3]->Constant) - 1))
+      return true;
     const bool DependsOnShape =
         Known.IsShapeKnown ||
         (One.Cause && One.Cause->Kind == Path::LoopTest) ||
@@ -158,7 +173,7 @@ private:
   void check(Unit &Code) override {
     for (Trace *Run : Code.traces().onDevice()) {
       for (const Event &One : Run->Events)
-        findOddWidth(One, Code);
+        findOddWidth(One, *Run, Code);
       if (llvm::any_of(Run->Events, [&](const Event &One) {
             return isMeeting(One) && mayLackThreads(One);
           }))

@@ -26,7 +26,8 @@ public:
   RaceFinder(Trace &Run, Unit &Code) : Run(Run), Code(Code), Known(Run, Code) {}
 
   void run() {
-    if (Known.Shapes.empty())
+    // Code that never asks which thread it is may be meant for one.
+    if (Known.Shapes.empty() || (!Known.IsShapeKnown && !Run.AsksThread))
       return;
     // One missing barrier makes many pairs.
     std::vector<Conflict> All;

@@ -52,8 +52,9 @@ bool accumulates(const Event &Atomic) {
 /// The accesses to one object between two barriers.
 class Phase {
 public:
-  Phase(Trace &Run, Witness &Example, Conflicts &Into, const Event &First)
-      : Run(Run), Example(Example), Into(Into), First(First),
+  Phase(Trace &Run, Witness &Example, Conflicts &Into, const Event &First,
+        const llvm::BitVector &Waited)
+      : Run(Run), Example(Example), Into(Into), First(First), Waited(Waited),
         WarpClocks(llvm::divideCeil(Example.threadCount(), WarpSize)) {}
 
   void run(ArrayRef<const Event *> Events, const Object &Target) {
@@ -124,6 +125,7 @@ private:
   void compare(const Touch &Then, const Touch &Now) {
     const bool CrossesWarps = Then.Thread / WarpSize != Now.Thread / WarpSize;
     if (Then.Thread == Now.Thread ||
+        Waited[Then.Thread] != Waited[Now.Thread] ||
         (!CrossesWarps && Then.WarpClock != Now.WarpClock))
       return;
     const Conflict New{Then.By, Now.By, CrossesWarps, &First};
@@ -151,6 +153,8 @@ private:
   Witness &Example;
   Conflicts &Into;
   const Event &First;
+  /// Those at the last barrier. The others may have theirs in another branch.
+  const llvm::BitVector &Waited;
   std::vector<unsigned> WarpClocks;
   llvm::DenseMap<int64_t, Cell> Cells;
   llvm::DenseMap<SourceLocation, unsigned> Repeats;
@@ -162,10 +166,12 @@ void Conflicts::add(Trace &Run, Witness &Example) {
   std::vector<const Event *> Events;
   // For each object, a bit for each kind of access that it has had.
   llvm::MapVector<const Object *, unsigned> Kinds;
+  llvm::BitVector Waited(Example.threadCount());
   const auto Finish = [&] {
     for (const auto &[Target, Seen] : Kinds)
       if (llvm::popcount(Seen) > 1)
-        Phase(Run, Example, *this, *Events.front()).run(Events, *Target);
+        Phase(Run, Example, *this, *Events.front(), Waited)
+            .run(Events, *Target);
     Events.clear();
     Kinds.clear();
   };
@@ -176,6 +182,7 @@ void Conflicts::add(Trace &Run, Witness &Example) {
       continue;
     if (Orders) {
       Finish();
+      Waited = Example.reaching(One.When).Maybe;
       continue;
     }
     Events.push_back(&One);
@@ -198,13 +205,10 @@ bool readsUnwritten(const Object &Shared, Trace &Run, Witness &Example) {
     if (!One.isAccess() || One.Address->Base != &Shared)
       continue;
     const bool Reads = One.Kind == Event::Read;
-    if (!forEachCell(
-            One, One.Alignment, Run, Example,
-            [&](unsigned, int64_t Cell) {
-              for (int64_t Byte = 0; Byte < One.Alignment; ++Byte)
-                (Reads ? Read : Written).insert(Cell * One.Alignment + Byte);
-            }) &&
-        !Reads)
+    const auto Add = [&](unsigned, int64_t Cell) {
+      (Reads ? Read : Written).insert(Cell);
+    };
+    if (!forEachCell(One, 1, Run, Example, Add) && !Reads)
       return false;
   }
   return !llvm::set_is_subset(Read, Written);

@@ -4,6 +4,7 @@
 // RUN: FileCheck %s --check-prefix=FIXED < main.cu
 // RUN: %nvcc -arch=sm_90 -std=c++17 -ptx main.cu
 
+#include <cstdint>
 #include <cstdlib>
 #include <vector>
 #define CHECKED(call) do { if (call) abort(); } while (0)
@@ -46,6 +47,16 @@ void range(cudaResourceDesc &where, float2 *points, int n) {
   where.res.linear.sizeInBytes = n; // finds: element-count
   where.res.linear.devPtr = points;
 }
+void noClearCure(float *cells, double *sums, int count) {
+  float host[64];
+  cudaMemcpy(cells, host, 64, cudaMemcpyHostToDevice); // finds: element-count
+  cudaMemset(cells, 0, sizeof(cells));                 // finds: sizeof-pointer
+  // FIXED: cudaMemset(cells, 0, sizeof(cells));
+  const size_t bytes = count * sizeof(float);
+  // FIXED: const size_t bytes = count * sizeof(float);
+  cudaMemset(cells, 0, bytes);
+  cudaMemset(sums, 0, bytes); // finds: other-type
+}
 
 // All that follows must stay quiet.
 void parts(Particle *all, float4 *quads, float *cells, double *sums, int n, int axes) {
@@ -83,4 +94,17 @@ void patterns(int *cells, size_t bytes, int filler) {
   cudaMemset(cells, filler, bytes);
   cudaMemset(cells, 0.0, bytes);
   cudaMemset(cells, 0, 0);
+}
+template <class Item> void chosen(Item *cells, int count) {
+  if (sizeof(Item) == 8)
+    cudaMemset(cells, 0, count * sizeof(double));
+  else
+    cudaMemset(cells, 0, count * sizeof(float));
+}
+template void chosen(double *, int);
+void otherUnits(uint64_t *words, unsigned short *shorts, int count, size_t bytes) {
+  constexpr int Halves = 2;
+  cudaMemset(words, 0, count * Halves * sizeof(unsigned));
+  cudaMemset(words, 0, bytes * sizeof(char));
+  cudaMemset(shorts, 0xffff, bytes);
 }

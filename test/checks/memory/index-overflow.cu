@@ -41,6 +41,14 @@ void volume(float *cells, int width, int height, int depth) {
 __global__ void bare(float *cells, int width) {
   cells[blockIdx.y * width + threadIdx.x] = 0; // with BareProducts: bare-product
 }
+__global__ void twoProducts(float *cells, int width, size_t count) {
+  const size_t both = blockIdx.x * width + blockIdx.y * width; // finds: late-widening
+  // FIXED: both = static_cast<size_t>(blockIdx.x) * width + static_cast<size_t>(blockIdx.y) * width;
+  int last = blockIdx.x << 10; // finds: narrow-index
+  // FIXED: long long last = static_cast<long long>(blockIdx.x) << 10;
+  if (last < count && last - 1 >= 0)
+    cells[both] = 0;
+}
 
 // All that follows must stay quiet.
 __global__ void wideEnough(float *cells, int width, int64_t stride) {
@@ -85,3 +93,21 @@ void wideFirst(float *cells, int width, int height, int depth) {
   cudaMemset(cells, 0, size_t(width) * height * depth);
 }
 size_t notCuda(int a, int b, int c) { return a * b * c; }
+__device__ size_t wideIndex() { return GLOBAL_INDEX; }
+__global__ void capped(float *cells, size_t axes, unsigned key) {
+  const uint64_t hash = key * 2654435761U;
+  for (int axis = 0; axis < axes; ++axis)
+    cells[wideIndex()] = hash;
+}
+void launchCapped(float *cells, size_t count, int rows, int columns, int stages) {
+  size_t blocks = count / 256;
+  blocks = min(blocks, size_t{4096});
+  capped<<<blocks, 256, rows * columns * stages * sizeof(float)>>>(cells, count, rows);
+}
+__global__ void smallAnyway(float *cells, size_t count) {
+  __shared__ float tile[256];
+  for (int i = threadIdx.x; i < count; i += blockDim.x)
+    tile[i] = 0;
+  for (int i = threadIdx.x; i < count && i < 1024; i += blockDim.x)
+    cells[i] = tile[0];
+}

@@ -62,3 +62,10 @@ void casts(const float *in, float *out, size_t &bytes) {
 
 template <int Size> __device__ int loadAny(int *cell) { return *cell; }
 template <> __device__ int loadAny<4>(int *cell) { return ++*cell; }
+__global__ void ownLoads(const int *__restrict__ a, const int *__restrict__ b, int *out) {
+  wait();
+  *out = __ldcg(a) + *(const volatile int *)b;
+}
+void tunes() { cudaFuncSetAttribute(neverOverlaps, cudaFuncAttributeMaxDynamicSharedMemorySize, 0); }
+__global__ void reversed(const float *__restrict__ in, float *out, int n) { out[threadIdx.x] = in[n - 1 - threadIdx.x]; }
+void inPlace(float *a, int n) { reversed<<<1, n>>>(a, a, n); } // finds: aliased-arguments

@@ -84,3 +84,9 @@ __global__ void rowLength(const float *in, float4 *out, int columns) {
   for (int i = 4 * threadIdx.x; i < columns; i += 4 * blockDim.x)
     *(float4 *)(dynamic + columns + i) = *(const float4 *)(in + i);
 }
+__global__ void madeUpFor(const float *in, float4 *out, int count) {
+  extern __shared__ float dynamic[];
+  *out = *(const float4 *)(in + 3);
+  out[1] = *(float4 *)(dynamic + count);
+}
+void launchShifted(float *in, float4 *out, int count) { madeUpFor<<<1, 32, 64>>>(in + 1, out, (count + 3) & ~3); }

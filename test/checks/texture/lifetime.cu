@@ -166,3 +166,34 @@ struct Borrower {
   bool owns;
 };
 Borrower borrows(const Borrower &owner) { return owner; }
+struct Buffer { ~Buffer() { cudaFree(cells); } float *cells; };
+void anotherDestructorWaits() {
+  Unique<float> image;
+  Buffer out;
+  sample<<<1, 1>>>(image.handle, out.cells);
+}
+void handleNotPassed() {
+  Unique<float> image;
+  other<<<1, 1>>>(image.texels);
+}
+template <class Work> struct Deferred { ~Deferred() { work(); } Work work; };
+void guarded() {
+  const cudaTextureObject_t image = make();
+  const auto destroy = [&] { cudaDestroyTextureObject(image); };
+  Deferred<decltype(destroy)> atExit{destroy};
+}
+void waitsForEach(float *out, cudaStream_t *streams, int n) {
+  const cudaTextureObject_t image = make();
+  for (int i = 0; i < n; ++i)
+    sample<<<1, 1, 0, streams[i]>>>(image, out);
+  for (int i = 0; i < n; ++i)
+    cudaStreamSynchronize(streams[i]);
+  cudaDestroyTextureObject(image);
+}
+struct Movable {
+  Movable(Movable &&from) : handle(from.handle) { from.handle = 0; }
+  ~Movable() { cudaDestroyTextureObject(handle); }
+  cudaTextureObject_t handle;
+};
+struct Holder { Movable part; };
+void moves(Holder &from) { Holder to = std::move(from); }

@@ -54,6 +54,11 @@ __global__ void everyLaneStores(int *cells) {
   __shared__ cub::WarpReduce<int>::TempStorage storage[4];
   cells[threadIdx.x] = cub::WarpReduce<int>(storage[threadIdx.x / 32]).Sum(1); // finds: partial-result
 }
+__global__ void initialised(int *cells) {
+  Scan::TempStorage zeroed{}; // finds: private-storage
+  // FIXED: {{^}}  Scan::TempStorage zeroed{};
+  Scan(zeroed).InclusiveSum(*cells, *cells);
+}
 
 // All that follows must stay quiet.
 __device__ int sharedSum(int x) {
@@ -130,3 +135,9 @@ __global__ void aggregate(int *cells) {
   Scan(storage).InclusiveSum(1, own, all);
   cells[threadIdx.x] = own + all;
 }
+__global__ void oneTrip(int *cells, int n) {
+  __shared__ Scan::TempStorage storage;
+  for (int start = 0; start < n; start += 128)
+    Scan(storage).InclusiveSum(cells[start], cells[start]);
+}
+void launchOneTrip(int *cells) { oneTrip<<<1, 128>>>(cells, 100); }

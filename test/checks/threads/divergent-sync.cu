@@ -147,3 +147,31 @@ __global__ void warpPerRow(float *cells, int rows) {
     x = warpSum(cells[threadIdx.x]);
   cells[threadIdx.x] = x;
 }
+template <int Way> __global__ void shownRound(float *cells, int n) {
+  if (Way == 3)
+    __builtin_assume(n % 32 == 0);
+  float x = 0;
+  if (threadIdx.x < n)
+    x = warpSum(1);
+  cells[threadIdx.x] = x;
+}
+void launchRound(float *cells, int a, int b, int c, int d) {
+  shownRound<0><<<1, a>>>(cells, a);
+  shownRound<1><<<1, 256>>>(cells, (b + 31) / 32 * 32);
+  if (c % 32 == 0)
+    shownRound<2><<<1, 256>>>(cells, c);
+  shownRound<3><<<1, 256>>>(cells, d);
+}
+__global__ void widestFirst(float *cells, int lanes) {
+  for (int width = 64; width > 1; width /= 2)
+    if (width <= lanes)
+      *cells += __shfl_xor_sync(All, *cells, width / 2, width);
+}
+void launchNarrow(float *cells) { widestFirst<<<1, 32>>>(cells, 32); }
+__global__ void halfAWarp(float *cells) { *cells = __shfl_xor_sync(0xffff, *cells, 1, 16); }
+__global__ void ownStore(int *trips) {
+  trips[threadIdx.x] = 4;
+  for (int i = 0; i < trips[threadIdx.x]; ++i)
+    __syncthreads();
+  trips[threadIdx.x] = 0;
+}

@@ -88,6 +88,16 @@ __global__ void oldReduction(int *cells) {
   if (threadIdx.x < 32)
     fold(sums, threadIdx.x);
 }
+__global__ void onlyFenced(float *cells) {
+  extern __shared__ float ring[];
+  ring[threadIdx.x] = cells[threadIdx.x];
+  __syncthreads();
+  for (int half = blockDim.x / 2; half; half >>= 1) {
+    if (threadIdx.x < half)
+      ring[threadIdx.x] += ring[threadIdx.x + half]; // finds: read-after-write
+    __threadfence_block();
+  }
+}
 
 // All that follows must stay quiet.
 __global__ void withBarriers(float *cells) {
@@ -225,4 +235,33 @@ __global__ void leftAlready(int *out) {
     return;
   total = *out;
   out[1] = total;
+}
+__global__ void producersAndConsumers(int *cells) {
+  __shared__ int queue[64];
+  if (threadIdx.x < 64) {
+    __syncthreads();
+    cells[threadIdx.x] = queue[threadIdx.x];
+  } else {
+    queue[threadIdx.x - 64] = 1;
+    __syncthreads();
+  }
+}
+void launchBoth(int *cells) { producersAndConsumers<<<1, 128>>>(cells); }
+__global__ void mayBeFlat(int *cells) {
+  __shared__ int own[256];
+  own[threadIdx.x] = cells[threadIdx.y];
+  __syncthreads();
+  own[threadIdx.x] += 1;
+}
+__global__ void oppositeTests(int *out, float scale) {
+  __shared__ int total;
+  if (scale == 0 && threadIdx.x == 0)
+    total = 1;
+  if (scale != 0)
+    out[threadIdx.x] = total;
+}
+__global__ void serial(int *out) {
+  __shared__ int total;
+  total = 0;
+  total += *out;
 }

@@ -51,6 +51,49 @@ static int64_t declaredThreads(const Trace &Run) {
                 : 0;
 }
 
+/// Whether the host has rounded or tested it, or makes the block that large.
+static bool isRoundArgument(const Occurrence<CallExpr> &Call, unsigned Index) {
+  if (Index >= Call.At->getNumArgs() ||
+      !Call.At->getArg(Index)->getType()->isIntegerType())
+    return false;
+  const FunctionBody &Body = *Call.Body;
+  const Expr &Written = *Call.At->getArg(Index), &Held = Body.resolved(Written);
+  const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Call.At);
+  const ValueDecl *Named = namedDecl(Written);
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&Held))
+    return Binary->getOpcode() == BO_And || Binary->getOpcode() == BO_Shl ||
+           (Binary->getOpcode() == BO_Mul &&
+            llvm::any_of(Binary->children(), [&](const Stmt *Factor) {
+              return constantValue(Body.resolved(*cast<Expr>(Factor)),
+                                   Body.function().getASTContext())
+                  .has_value();
+            }));
+  return Named && llvm::any_of(Body.uses(*Named), [&](const Expr *Use) {
+           return llvm::is_contained({OO_Percent, OO_Amp},
+                                     operatorOf(Body.user(*Use))) ||
+                  (Launch && Launch->getConfig()->getNumArgs() >= 2 &&
+                   Body.contains(*Launch->getConfig()->getArg(1), *Use));
+         });
+}
+
+bool Launches::isRound(const Atom &Input) const {
+  const Object *Holder =
+      Input.Kind == Operation::Content ? Input.Operands[0]->Base : nullptr;
+  return Holder && Holder->Space == Object::Parameter &&
+         Round.contains(Holder->Variable);
+}
+
+bool Launches::rulesOut(const Path *When) const {
+  Witness Example({1, 1, 1}, Given);
+  for (; When; When = When->Outer)
+    if (!(When->Condition->From & (MayVary | FromBlock | FromShape)) &&
+        (When->Condition->From & FromInput))
+      if (const Witness::Lanes Holds = Example.evaluate(When->Condition);
+          !Holds.IsGuessed && Holds[0] == 0)
+        return true;
+  return false;
+}
+
 Launches::Launches(Trace &Run, Program &Code) : Run(Run) {
   Ranges &Numbers = Code.ranges();
   const bool IsKernel = Run.Entry.hasAttr<CUDAGlobalAttr>();
@@ -67,6 +110,11 @@ Launches::Launches(Trace &Run, Program &Code) : Run(Run) {
     if (!Calls.empty() && Parameter->getType()->isIntegralOrEnumerationType() &&
         llvm::all_of(Calls, Exact))
       Given[Parameter] = Exact(Calls.front()).value_or(0);
+    else if (llvm::any_of(Calls,
+                          [&, Index = Index](const Occurrence<CallExpr> &Call) {
+                            return isRoundArgument(Call, Index);
+                          }))
+      Round.insert(Parameter);
   }
 
   // A 0 stands for an axis that is not known.
@@ -108,10 +156,8 @@ void Launches::guessShapes(Shape Partial, unsigned MostThreads) {
                          Planes[] = {{32, 32, 1}, {32, 16, 1}, {32, 8, 1},
                                      {16, 16, 1}, {128, 2, 1}, {32, 4, 1},
                                      {32, 2, 1},  {8, 8, 1},   {4, 4, 1},
-                                     {32, 1, 1}};
+                                     {256, 1, 1}, {128, 1, 1}, {32, 1, 1}};
   const auto Add = [&](Shape Block) {
-    if (Run.Axes == 3 && threadsOf(Block) < LargestBlock && !MostThreads)
-      Block[2] = 2;
     for (const auto &[Size, Known] : llvm::zip(Block, Partial))
       Size = Known ? Known : Size;
     // A block that is less than a warp is the last resort.

@@ -18,6 +18,11 @@ public:
   std::vector<Shape> Shapes;
   bool IsShapeKnown = false;
 
+  /// Whether a launch is seen to give it a number that suits the block.
+  bool isRound(const Atom &Input) const;
+  /// Whether the launches' constants keep all threads from it.
+  bool rulesOut(const Path *When) const;
+
   /// The run with large round inputs, and a few more that get to the events for
   /// which `IsWanted`, or out of a loop that they are in.
   std::vector<Witness>
@@ -29,6 +34,7 @@ private:
   bool staysInBounds(Shape Block) const;
 
   Trace &Run;
+  llvm::DenseSet<const VarDecl *> Round;
 };
 
 /// The size of a shared variable; 0 if the launch gives it.

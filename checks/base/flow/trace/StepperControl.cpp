@@ -160,12 +160,19 @@ void Stepper::generalize(const Stmt *Part) {
 
 /// How far a comparison of two known numbers is from its other result.
 std::optional<int64_t> Stepper::gapOf(const Expr *Condition) {
-  const auto *Test = dyn_cast_or_null<BinaryOperator>(Condition);
-  if (!Test || !Test->isComparisonOp() || Test->HasSideEffects(Context))
+  if (!Condition || Condition->HasSideEffects(Context) ||
+      constantValue(*Condition, Context))
+    return std::nullopt;
+  const Expr *Bare = Condition->IgnoreParens();
+  const auto *Test = dyn_cast<BinaryOperator>(Bare);
+  const auto *Number = dyn_cast<ImplicitCastExpr>(Bare);
+  if (Test ? !Test->isComparisonOp()
+           : !Number || Number->getCastKind() != CK_IntegralToBoolean)
     return std::nullopt;
   const size_t Recorded = Result.Events.size();
   const Value Gap =
-      Build.minus(evaluate(Test->getRHS()), evaluate(Test->getLHS()));
+      Test ? Build.minus(evaluate(Test->getRHS()), evaluate(Test->getLHS()))
+           : evaluate(Number->getSubExpr());
   if (!Gap->isConstant() || !llvm::isInt<32>(Gap->Constant) ||
       Recorded != Result.Events.size())
     return std::nullopt;
@@ -242,11 +249,15 @@ bool Stepper::unroll(const Loop &Parts) {
 /// go on, all that the loop changes is then unknown.
 void Stepper::summarize(const Loop &Parts) {
   // A thread that spins on a flag is waiting for another.
-  const bool Spins = anyStatement(Parts.Condition, [](const Stmt &S) {
-    const auto *Call = dyn_cast<CallExpr>(&S);
-    return (isa<Expr>(S) && cast<Expr>(S).getType().isVolatileQualified()) ||
-           (Call && calleeName(*Call).starts_with("atomic"));
-  });
+  const bool IsEndless =
+      !Parts.Condition || constantValue(*Parts.Condition, Context);
+  const bool Spins =
+      anyStatement(IsEndless ? Parts.Body : Parts.Condition, [](const Stmt &S) {
+        const auto *Call = dyn_cast<CallExpr>(&S);
+        return (isa<Expr>(S) &&
+                cast<Expr>(S).getType().isVolatileQualified()) ||
+               (Call && calleeName(*Call).starts_with("atomic"));
+      });
   if (Spins && !isOnHost())
     record(Event::Fence, Parts.Whole.getBeginLoc());
   for (const Stmt *Part :
@@ -264,12 +275,14 @@ void Stepper::summarize(const Loop &Parts) {
   if (!GoesOn)
     return;
 
-  const bool HasBarriers = llvm::any_of(
-      llvm::drop_begin(Result.Events, FirstEvent), [](const Event &One) {
-        return One.mayOrderBlock() || One.Kind == Event::Collective ||
-               One.Kind == Event::WarpOperation;
-      });
+  bool HasBarriers = false, HasWarpOperations = false;
+  for (const Event &One : llvm::drop_begin(Result.Events, FirstEvent)) {
+    HasBarriers |= One.mayOrderBlock() || One.Kind == Event::Collective;
+    HasWarpOperations |= One.Kind == Event::WarpOperation;
+  }
   record(Event::LoopCut, Parts.Whole.getBeginLoc()).HidesBarriers = HasBarriers;
+  if (HasWarpOperations)
+    record(Event::WarpOperation, Parts.Whole.getBeginLoc());
 
   std::set<std::tuple<unsigned, int64_t, int64_t>> Changed;
   for (const auto &[Target, Offset, Bytes] :

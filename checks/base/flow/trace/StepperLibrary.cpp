@@ -22,6 +22,9 @@ bool Stepper::isPlainFunction(const FunctionDecl &Callee) const {
   const std::string Name =
       (Method ? nameOf(*Method->getParent()) : "").lower() +
       nameOf(Callee).lower();
+  // A fence alone makes no thread wait.
+  if (StringRef(Name).starts_with("__threadfence"))
+    return true;
   if (llvm::any_of(
           std::array{"sync", "barrier", "bar_", "fence", "wait", "arrive",
                      "latch", "semaphore", "pipeline", "atomic", "invoke",
@@ -43,6 +46,7 @@ bool Stepper::isPlainFunction(const FunctionDecl &Callee) const {
 
 Value Stepper::builtinVariable(StringRef Name, unsigned Axis) {
   const bool IsThread = Name == "threadIdx", IsShape = Name == "blockDim";
+  Result.AsksThread |= IsThread;
   return IsThread  ? Build.atom(Operation::ThreadIndex, FromThread, {}, Axis)
          : IsShape ? Build.atom(Operation::BlockSize, FromShape, {}, Axis)
          : Name == "blockIdx"
@@ -82,6 +86,13 @@ Value Stepper::callPlain(const Invocation &Call) {
       (Given.size() == 1 &&
        llvm::is_contained({"move", "forward", "addressof", "as_const"}, Name)))
     return Given[0];
+  if (Name == "__builtin_assume" || Name == "__assume") {
+    branch(Build.isZero(Given[0]), Call.Source.getExprLoc(), [&](bool Fails) {
+      if (Fails)
+        jump(Path::Exit, Call.Source.getExprLoc());
+    });
+    return Given[0];
+  }
   if (Name == "memset" && Given.size() == 3 && Given[1]->is(0) &&
       Given[2]->isConstant() && Given[0]->Base && remembers(*Given[0]->Base)) {
     fill(Given[0], Given[2]->Constant, Given[1], Call.Source.getExprLoc());
@@ -194,6 +205,7 @@ Value Stepper::callGroup(const Invocation &Call) {
     Tile = Instance->getTemplateArgs()[0].getAsIntegral().getExtValue();
 
   const Value Rank = Build.atom(Operation::ThreadRank, FromThread);
+  Result.AsksThread = true;
   if (Name == "thread_rank" && (IsBlock || Tile))
     return IsBlock ? Rank
                    : Build.arithmetic(Operation::Remainder, Rank,

@@ -120,8 +120,10 @@ Value Stepper::content(Value Address, QualType Type) {
   // Only a kernel's arguments are the same for all threads.
   const bool IsKnownInput = isOnHost() || Holder->Space != Object::Parameter ||
                             Result.Entry.hasAttr<CUDAGlobalAttr>();
+  // What a thread has written itself need not differ from what others have.
   const bool IsGlobal =
-      Holder->Space == Object::Global || Holder->Space == Object::Pointee;
+      (Holder->Space == Object::Global || Holder->Space == Object::Pointee) &&
+      Holder->Version == 0;
   const Sources From = IsTable || !IsKnownInput     ? FromUnknown
                        : !(Address->From & MayVary) ? FromInput
                        : IsGlobal                   ? FromOwnData

@@ -295,9 +295,16 @@ Value Stepper::combine(BinaryOperatorKind Kind, Value Left, Value Right,
     return Build.plus(Left, Right,
                       (Kind == BO_Sub ? -1 : 1) * stepOf(LeftType));
   if (!LeftType->isIntegralOrEnumerationType() ||
-      !RightType->isIntegralOrEnumerationType() || Kind == BO_Cmp)
-    return Build.atom(Operation::Opaque, 0, {Left, Right}, Kind, nullptr,
-                      Compares);
+      !RightType->isIntegralOrEnumerationType() || Kind == BO_Cmp) {
+    // Opposite tests share an unknown, as if there were no NaN.
+    if (Kind == BO_NE || Kind == BO_GE || Kind == BO_LE)
+      return Build.negation(combine(BinaryOperator::negateComparisonOp(Kind),
+                                    Left, Right, LeftType, RightType));
+    if (Kind == BO_GT)
+      std::swap(Left, Right);
+    return Build.atom(Operation::Opaque, 0, {Left, Right},
+                      Kind == BO_GT ? BO_LT : Kind, nullptr, Compares);
+  }
 
   const unsigned Bits = Context.getIntWidth(LeftType);
   if (LeftType->isUnsignedIntegerType() &&

@@ -105,6 +105,7 @@ public:
   bool IsComplete = true;
   /// How many axes of `threadIdx` and `blockDim` it uses.
   unsigned Axes = 1;
+  bool AsksThread = false;
   unsigned Steps = 0;
   Values Build;
 

@@ -9,13 +9,14 @@ constexpr int64_t RoundNumber = 4096;
 
 Witness::Witness(Shape Block, const Arguments &Given, bool InventsData)
     : Block(Block), Given(Given), InventsData(InventsData) {
-  // A reduction pairs the start with the middle, and a reversal with the end.
+  // A reduction pairs the start with the middle and then the first quarter, and
+  // a reversal with the end.
   const unsigned Count = Block[0] * Block[1] * Block[2],
                  Warps = llvm::divideCeil(Count, WarpSize);
   for (unsigned Rank = 0; Rank < Count; ++Rank)
-    if (const unsigned Warp = Rank / WarpSize; Count <= MostThreads ||
-                                               Warp < 4 || Warp + 2 >= Warps ||
-                                               Warp - Warps / 2 < 2)
+    if (const unsigned Warp = Rank / WarpSize;
+        Count <= MostThreads || Warp < 3 || Warp == Warps / 4 ||
+        Warp + 2 >= Warps || Warp - Warps / 2 < 2)
       Ranks.push_back(Rank);
 }
 
@@ -243,8 +244,7 @@ bool Witness::solve(Value Sum, int64_t Wanted, size_t Thread,
       choose(*Of, Needed);
       return true;
     }
-    if (!OnlyContent && Of->Kind == Operation::Divide &&
-        Of->Operands[1]->isConstant() &&
+    if (Of->Kind == Operation::Divide && Of->Operands[1]->isConstant() &&
         solve(Of->Operands[0],
               multiplyAdd(Needed, Of->Operands[1]->Constant, 0), Thread,
               OnlyContent))
