@@ -29,10 +29,8 @@ const FunctionDecl *Surroundings::function() const {
 
 bool Surroundings::isOnDevice() const {
   return llvm::any_of(Declarations, [](const Decl *Enclosing) {
-    const auto *Device = Enclosing->getAttr<CUDADeviceAttr>();
     return isa<FunctionDecl>(Enclosing) &&
-           (Enclosing->hasAttr<CUDAGlobalAttr>() ||
-            (Device && !Device->isImplicit()));
+           mayRunOnDevice(*cast<FunctionDecl>(Enclosing));
   });
 }
 

@@ -364,6 +364,10 @@ private:
                                                     : Variable->getInit();
     const BinaryOperator *Product =
         Initial ? findProduct(*Initial, Variable->getType()) : nullptr;
+    // A count times a constant is as likely a count again.
+    Followed.clear();
+    if (Product && countUnknownFactors(*Product) < 2 && !countsBlocks(*Product))
+      Product = nullptr;
     const bool IsCounter = counts(*Variable, Test, Limit);
     if ((!Product && !IsCounter) || (!Product && staysSmall(*Variable)))
       return;

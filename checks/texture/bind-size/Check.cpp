@@ -21,9 +21,10 @@ constexpr Violation NoSize{
         "defaulted-size",
         "this call gives no size, so the bind reaches to the end of the "
         "allocation, which fails for a pointer into a large pool"},
-    DefaultedRange{"defaulted-size",
-                   "this call gives no size, and a texture object does not "
-                   "take that for the whole allocation: it is not created"},
+    DefaultedRange{
+        "defaulted-size",
+        "this call gives no size, and a texture object takes the default as a "
+        "count of bytes, far past the end of the buffer"},
     OtherType{"other-type", "this size counts in {0}, but the items are {1}, "
                             "so the bind covers the wrong range"},
     TooWide{"too-wide",

@@ -8,6 +8,7 @@ Usage: lsp.py STEP...
     complete TEXT      print the completions just after TEXT
     save               write the buffer to its file
     write FILE TEXT    write another file, as another program would
+    flood              change more in the folder than the kernel will queue for its watchers
     log                print how many preambles the server has built
 
 `fix` and `type` print the diagnostics that follow.
@@ -152,6 +153,11 @@ class Editor:
     def write(self, name: str, text: str) -> None:
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text(text)
+
+    def flood(self) -> None:
+        for _ in range(int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())):
+            Path("scratch").touch()
+            Path("scratch").unlink()
 
     def save(self) -> None:
         self.path.write_bytes(self.text.encode())

@@ -174,8 +174,11 @@ void Launches::guessShapes(Shape Partial, unsigned MostThreads) {
     Add({WarpSize, MostThreads / unsigned(WarpSize), 1});
   if (Shapes.empty() || Run.Axes > 1)
     for (const Shape Block : Run.Axes == 1 ? ArrayRef(Lines) : ArrayRef(Planes))
-      if (!MostThreads || Shapes.empty() || threadsOf(Block) == MostThreads)
+      if (!MostThreads || Shapes.empty() || threadsOf(Block) == MostThreads) {
+        if (Run.Axes == 3)
+          Add({Block[0], Block[1], 4});
         Add(Block);
+      }
 }
 
 bool Launches::staysInBounds(Shape Block) const {

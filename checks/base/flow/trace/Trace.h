@@ -109,10 +109,6 @@ public:
   unsigned Steps = 0;
   Values Build;
 
-  bool has(Event::Type Kind) const {
-    return llvm::any_of(Events,
-                        [&](const Event &One) { return One.Kind == Kind; });
-  }
   /// All of the path's conditions, but for those that depend on `Ignored`.
   Value conditionOf(const Path *When, Sources Ignored = 0);
   /// Whether some inputs make it true; nothing if that is too hard to tell.

@@ -18,19 +18,18 @@ constexpr int64_t WarpSize = 32;
 
 /// What a value depends on, as a set of bits.
 using Sources = unsigned;
-constexpr Sources
-    FromThread = 1,
-    FromBlock = 2, FromShape = 4,
-    /// A parameter, or memory that all threads see alike.
-    FromInput = 8, FromIteration = 16,
-    /// Global memory at an address that differs by thread.
-    FromOwnData = 32,
-    /// Something that is not understood, and may differ by thread.
-    FromUnknown = 64,
-    /// A result that only the first thread of a group has.
-    FromPartial = 128,
-    /// What a host function returns, and what one has created.
-    FromStatus = 256, FromHandle = 512;
+constexpr Sources FromThread = 1, FromBlock = 2, FromShape = 4,
+                  FromIteration = 8;
+/// A parameter, or memory that all threads see alike.
+constexpr Sources FromInput = 16;
+/// Global memory at an address that differs by thread.
+constexpr Sources FromOwnData = 32;
+/// Something that is not understood, and may differ by thread.
+constexpr Sources FromUnknown = 64;
+/// A result that only the first thread of a group has.
+constexpr Sources FromPartial = 128;
+/// What a host function of CUDA's returns, and what one has created.
+constexpr Sources FromStatus = 256, FromHandle = 512;
 constexpr Sources MayVary = FromThread | FromOwnData | FromUnknown;
 
 enum class Operation : uint8_t {
@@ -152,7 +151,6 @@ public:
   Value fresh(Sources From, Operation Kind = Operation::Opaque) {
     return atom(Kind, From, {}, Atoms.size(), this);
   }
-  unsigned atomCount() const { return Atoms.size(); }
 
 private:
   Value make(Object *Base, int64_t Constant, llvm::ArrayRef<Term> Terms);
