@@ -45,10 +45,12 @@ ArrayRef<Occurrence<CallExpr>> Ranges::callersOf(const FunctionDecl &Function) {
 }
 
 ConstantRange Ranges::ofUnknown(QualType Type) const {
-  const unsigned Width =
-      Type->isIntegralOrEnumerationType() && !Type->isDependentType()
-          ? Code.Context.getIntWidth(Type)
-          : 32;
+  // In a template, the `(a)` of `int x(a)` has no type.
+  const unsigned Width = !Type.isNull() &&
+                                 Type->isIntegralOrEnumerationType() &&
+                                 !Type->isDependentType()
+                             ? Code.Context.getIntWidth(Type)
+                             : 32;
   return between(0, Width > 32    ? int64_t{1} << 40
                     : Width == 32 ? int64_t{1} << 20
                                   : int64_t(llvm::maxUIntN(Width)));

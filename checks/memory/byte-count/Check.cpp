@@ -252,7 +252,7 @@ void reviewDirection(const CallExpr &Call, const FunctionBody &Body,
   // With both on the device, the copy goes the way that was meant.
   const Expr &Other = Body.resolved(*Call.getArg(!IsUpload));
   const auto *Made = dyn_cast<CallExpr>(&Other);
-  if (!Allocation ||
+  if (!Allocation || Other.isInstantiationDependent() ||
       !(Other.getType()->isArrayType() || addressedBy(Other) ||
         isa<CXXNewExpr>(Other) ||
         (Made &&

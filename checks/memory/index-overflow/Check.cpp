@@ -238,7 +238,8 @@ private:
     while (isa<MemberExpr>(Source))
       Source = &body().resolved(*cast<MemberExpr>(Source)->getBase());
     if (operatorOf(Source) == OO_Slash ||
-        (Source->getType()->isRecordType() &&
+        (!Source->isInstantiationDependent() &&
+         Source->getType()->isRecordType() &&
          nameOf(*Source->getType()->getAsRecordDecl()) == "dim3"))
       return true;
     const auto *Call = dyn_cast<CallExpr>(Source->IgnoreImplicit());

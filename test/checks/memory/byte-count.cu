@@ -108,3 +108,8 @@ void otherUnits(uint64_t *words, unsigned short *shorts, int count, size_t bytes
   cudaMemset(words, 0, bytes * sizeof(char));
   cudaMemset(shorts, 0xffff, bytes);
 }
+template <class Source> void untypedInitializer(Source source) {
+  float *host(source), *cells;
+  cudaMalloc(&cells, 64);
+  cudaMemcpy(cells, host, 64, cudaMemcpyDeviceToHost);
+}

@@ -111,3 +111,7 @@ __global__ void smallAnyway(float *cells, size_t count) {
   for (int i = threadIdx.x; i < count && i < 1024; i += blockDim.x)
     cells[i] = tile[0];
 }
+template <class Size> void untypedInitializers(float *cells, Size size) {
+  int rows(size), columns(size);
+  cudaMemset(cells, 0, rows * columns * sizeof(char)); // with TwoFactors: narrow-size
+}
