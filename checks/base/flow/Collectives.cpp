@@ -9,6 +9,11 @@ bool Collective::usesStorage(const CXXMethodDecl &Method) const {
          nameOf(Method) != "InitHistogram";
 }
 
+bool Collective::partsStorageByWarp(const CXXMethodDecl &Method) const {
+  return !TakesTurns &&
+         (KeepsToWarps || nameOf(Method).contains("WarpStriped"));
+}
+
 bool Collective::givesFirstThreadAlone(const CXXMethodDecl &Method) const {
   return Name.ends_with("Reduce") &&
          llvm::is_contained({"Sum", "Reduce", "Max", "Min"}, nameOf(Method));
@@ -48,6 +53,8 @@ std::optional<Collective> collectiveOf(const CXXRecordDecl &Class) {
       Found.Shape[Name.back() - 'x'] = Number;
     else if (Name == "logicalwarpthreads")
       Found.Shape[0] = Number;
+    Found.TakesTurns |= (Name == "warptimeslicing" && Number) ||
+                        enumeratorName(Argument).ends_with("_TIMESLICED");
     IsDirect |= isDirect(enumeratorName(Argument));
     Found.KeepsToWarps |= enumeratorName(Argument).contains("WARP_TRANSPOSE");
   }

@@ -1,4 +1,5 @@
 #include "checks/base/flow/Ranges.h"
+#include "checks/base/flow/trace/Values.h"
 #include "checks/base/source/Ownership.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -32,6 +33,11 @@ static bool isNamedForThreads(const ValueDecl &Named) {
   });
 }
 
+bool isNamedForWarpSize(const NamedDecl &Named) {
+  return llvm::is_contained({"warpsize", "threadsperwarp", "wavefrontsize"},
+                            llvm::join(wordsOf(nameOf(Named)), ""));
+}
+
 static std::optional<int64_t> onlyOne(const ConstantRange &Values) {
   return Values.isSingleElement() ? Values.getLower().trySExtValue()
                                   : std::nullopt;
@@ -42,6 +48,23 @@ ArrayRef<Occurrence<CallExpr>> Ranges::callersOf(const FunctionDecl &Function) {
   if (IsNew)
     Entry->second = Code.directCallsTo(Function);
   return Entry->second;
+}
+
+std::vector<Occurrence<Expr>>
+Ranges::argumentsFor(const ParmVarDecl &Parameter) {
+  const auto *Owner = dyn_cast<FunctionDecl>(Parameter.getDeclContext());
+  if (!Owner || callersOf(*Owner).size() > MostCallers)
+    return {};
+  std::vector<Occurrence<Expr>> Found;
+  for (const auto &[Call, Caller] : callersOf(*Owner)) {
+    const unsigned Index =
+        Parameter.getFunctionScopeIndex() +
+        (isa<CXXOperatorCallExpr>(Call) && isa<CXXMethodDecl>(Owner));
+    if (Index >= Call->getNumArgs())
+      return {};
+    Found.push_back({Call->getArg(Index), Caller});
+  }
+  return Found;
 }
 
 ConstantRange Ranges::ofUnknown(QualType Type) const {
@@ -139,9 +162,11 @@ ConstantRange Ranges::compute(const Expr &E, const FunctionBody &Body) {
       isa_and_nonnull<VarDecl>(Named)
           ? heldBy(ofVariable(*cast<VarDecl>(Named), Body), E.getType())
           : ofUnknown(E.getType());
-  return Named && Values == ofUnknown(E.getType()) && isNamedForThreads(*Named)
-             ? between(0, 1024)
-             : Values;
+  if (!Named || Values != ofUnknown(E.getType()))
+    return Values;
+  if (isNamedForWarpSize(*Named))
+    return between(WarpSize, WarpSize);
+  return isNamedForThreads(*Named) ? between(0, 1024) : Values;
 }
 
 ConstantRange Ranges::ofBinary(const BinaryOperator &Binary,
@@ -263,21 +288,11 @@ ConstantRange Ranges::ofVariable(const VarDecl &Variable,
   const auto Entry = Known.emplace(&Variable, ofUnknown(Type)).first;
   ConstantRange Values = ConstantRange::getEmpty(Bits);
   if (const auto *Parameter = dyn_cast<ParmVarDecl>(&Variable)) {
-    const auto *Owner = dyn_cast<FunctionDecl>(Parameter->getDeclContext());
-    const ArrayRef<Occurrence<CallExpr>> Calls =
-        Owner ? callersOf(*Owner) : ArrayRef<Occurrence<CallExpr>>();
-    const bool AreInSight = !Calls.empty() && Calls.size() <= MostCallers;
-    if (!AreInSight)
+    const std::vector<Occurrence<Expr>> Passed = argumentsFor(*Parameter);
+    if (Passed.empty())
       Values = ofUnknown(Type);
-    for (const auto &[Call, Caller] :
-         Calls.take_front(AreInSight ? MostCallers : 0)) {
-      const unsigned Index =
-          Parameter->getFunctionScopeIndex() +
-          (isa<CXXOperatorCallExpr>(Call) && isa<CXXMethodDecl>(Owner));
-      if (Index >= Call->getNumArgs())
-        return Entry->second;
-      Values = hull(Values, of(*Call->getArg(Index), *Caller));
-    }
+    for (const auto &[Argument, Caller] : Passed)
+      Values = hull(Values, of(*Argument, *Caller));
   } else if (const Expr *Initial = Variable.getAnyInitializer()) {
     Values = of(*Initial, Body);
   } else if (!Variable.hasLocalStorage()) {
@@ -300,7 +315,8 @@ ConstantRange Ranges::ofVariable(const VarDecl &Variable,
                    ? of(*Assignment->getRHS(), *User)
                    : hull(Values, of(*Assignment->getRHS(), *User));
     else if (isAskedOfDevice(*Use, *User))
-      Values = hull(Values, between(0, 1024));
+      Values = isNamedForWarpSize(Variable) ? between(WarpSize, WarpSize)
+                                            : hull(Values, between(0, 1024));
     else
       Values = hull(Values, ofUnknown(Type));
   }
@@ -334,14 +350,17 @@ std::optional<ConstantRange> Ranges::ofAxis(const Expr &Size, unsigned Axis,
                                    : std::nullopt;
   }
   const auto *Variable = dyn_cast_or_null<VarDecl>(namedDecl(*Bare));
-  if (!Variable || isa<ParmVarDecl>(Variable) || !Variable->getInit() ||
+  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Variable);
+  if (!Variable || Depth > DeepestQuestion ||
       (!Variable->hasLocalStorage() &&
        !Variable->getType().isConstQualified()) ||
-      Body.contains(*Variable->getInit(), *Bare) || Depth > DeepestQuestion)
+      (!Parameter &&
+       (!Variable->getInit() || Body.contains(*Variable->getInit(), *Bare))))
     return std::nullopt;
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   std::optional<ConstantRange> Values =
-      ofAxis(*Variable->getInit(), Axis, Body);
+      Parameter ? ofAxisPassedFor(*Parameter, Axis)
+                : ofAxis(*Variable->getInit(), Axis, Body);
   for (const Expr *Use : Body.uses(*Variable)) {
     const auto *Member = dyn_cast_or_null<MemberExpr>(Body.user(*Use));
     const auto *Field =
@@ -359,6 +378,19 @@ std::optional<ConstantRange> Ranges::ofAxis(const Expr &Size, unsigned Axis,
   return Values;
 }
 
+std::optional<ConstantRange> Ranges::ofAxisPassedFor(const ParmVarDecl &Size,
+                                                     unsigned Axis) {
+  const llvm::SaveAndRestore Deeper(Depth, Depth + DeepestQuestion / 3);
+  std::optional<ConstantRange> Values;
+  for (const auto &[Argument, Caller] : argumentsFor(Size)) {
+    const std::optional<ConstantRange> Own = ofAxis(*Argument, Axis, *Caller);
+    if (!Own)
+      return std::nullopt;
+    Values = Values ? hull(*Values, *Own) : *Own;
+  }
+  return Values;
+}
+
 std::optional<int64_t> Ranges::exactAxis(const Expr &Size, unsigned Axis,
                                          const FunctionBody &Body) {
   const std::optional<ConstantRange> Values = ofAxis(Size, Axis, Body);
@@ -370,25 +402,24 @@ ConstantRange Ranges::ofBuiltin(StringRef Name, unsigned Axis,
   const bool IsOfGrid = Name == "blockIdx" || Name == "gridDim";
   const int64_t Limit =
       IsOfGrid ? (Axis == 0 ? INT32_MAX : 65535) : (Axis == 2 ? 64 : 1024);
-  const ArrayRef<Occurrence<CallExpr>> Calls = callersOf(Function);
   ConstantRange Sizes = ConstantRange::getEmpty(Bits);
-  for (const auto &[Call, Caller] : Calls.take_front(MostCallers)) {
-    const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Call);
-    const std::optional<ConstantRange> Own =
-        Launch && Launch->getConfig()->getNumArgs() >= 2
-            ? ofAxis(*Launch->getConfig()->getArg(IsOfGrid ? 0 : 1), Axis,
-                     *Caller)
-            : std::nullopt;
+  if (Function.hasAttr<CUDAGlobalAttr>()) {
+    if (const ArrayRef<LaunchSite> Launches = launchesOf(Function);
+        Launches.size() <= MostCallers)
+      for (const LaunchSite &One : Launches)
+        Sizes =
+            hull(Sizes, (One.Grid ? ofAxis(IsOfGrid ? *One.Grid : *One.Block,
+                                           Axis, *One.Body)
+                                  : std::nullopt)
+                            .value_or(between(1, Limit)));
+  } else if (Depth < DeepestQuestion && callersOf(Function).size() <= 2) {
     // A helper runs in its callers' grids.
-    if (!Launch && Depth < DeepestQuestion && Calls.size() <= 2) {
-      const llvm::SaveAndRestore Deeper(Depth, Depth + DeepestQuestion / 4);
+    const llvm::SaveAndRestore Deeper(Depth, Depth + DeepestQuestion / 4);
+    for (const auto &[Call, Caller] : callersOf(Function))
       Sizes = hull(Sizes, ofBuiltin(IsOfGrid ? "gridDim" : "blockDim", Axis,
                                     Caller->function()));
-      continue;
-    }
-    Sizes = hull(Sizes, Own.value_or(between(1, Limit)));
   }
-  if (Calls.empty() || Calls.size() > MostCallers)
+  if (Sizes.isEmptySet())
     Sizes = between(1, Limit);
   Sizes = Sizes.smin(between(Limit, Limit)).smax(between(1, 1));
   return Name.ends_with("Dim") ? Sizes

@@ -3,17 +3,20 @@
 
 #pragma once
 
-#include "checks/base/flow/Program.h"
+#include "checks/base/flow/LaunchSites.h"
 #include "llvm/IR/ConstantRange.h"
 
 namespace clang::tidy::cuda {
+
+/// Portable code passes the warp's size around, as `warp_size` or the like.
+bool isNamedForWarpSize(const NamedDecl &Named);
 
 class Ranges {
 public:
   /// Wide enough that no product wraps.
   static constexpr unsigned Bits = 128;
 
-  explicit Ranges(Program &Code) : Code(Code) {}
+  explicit Ranges(Program &Code) : Code(Code), Sites(Code) {}
 
   /// Arithmetic is taken as exact, so the result may not fit the type. A number
   /// of which nothing is known is taken for a count: up to 2^20, or 2^40 if it
@@ -28,6 +31,10 @@ public:
   /// The calls or launches of this very function or instance. Any others are
   /// taken to be like them.
   ArrayRef<Occurrence<CallExpr>> callersOf(const FunctionDecl &Function);
+  /// With those that do not name the kernel themselves.
+  ArrayRef<LaunchSite> launchesOf(const FunctionDecl &Kernel) {
+    return Sites.of(Kernel);
+  }
 
 private:
   llvm::ConstantRange compute(const Expr &E, const FunctionBody &Body);
@@ -40,11 +47,16 @@ private:
                                 const FunctionDecl &Function);
   std::optional<llvm::ConstantRange> ofAxis(const Expr &Size, unsigned Axis,
                                             const FunctionBody &Body);
+  std::optional<llvm::ConstantRange> ofAxisPassedFor(const ParmVarDecl &Size,
+                                                     unsigned Axis);
+  /// None unless all are in sight.
+  std::vector<Occurrence<Expr>> argumentsFor(const ParmVarDecl &Parameter);
   llvm::ConstantRange ofUnknown(QualType Type) const;
   llvm::ConstantRange heldBy(const llvm::ConstantRange &Values,
                              QualType Type) const;
 
   Program &Code;
+  LaunchSites Sites;
   std::map<const void *, llvm::ConstantRange> Known;
   std::map<const FunctionDecl *, std::vector<Occurrence<CallExpr>>> Callers;
   unsigned Depth = 0;

@@ -3,7 +3,7 @@
 
 #include "checks/base/check/Check.h"
 #include "checks/base/flow/Sizes.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "checks/memory/byte-count/Signature.h"
 
 namespace clang::tidy::cuda {
 namespace {
@@ -24,40 +24,9 @@ constexpr Violation ElementCount{
     SwappedCopy{"swapped", "this copy's direction says that the {0} is on the "
                            "host, and yet it is the one in device memory"};
 
-constexpr unsigned None = ~0U;
 constexpr size_t MostUses = 100;
 /// A size up to this may be that of an array's first item.
 constexpr int64_t WidestItem = 16;
-
-/// The positions of a function's arguments.
-struct Signature {
-  unsigned Target, Source, Size, Value = None;
-  /// The target is where the new pointer goes.
-  bool Allocates = false;
-};
-
-std::optional<Signature> signatureOf(const FunctionDecl &Callee) {
-  StringRef Name = nameOf(Callee);
-  if (!Name.starts_with("cu") || !isCudaFunction(Callee))
-    return std::nullopt;
-  for (const StringRef Suffix : {"_ptds", "_ptsz", "_v2", "Async"})
-    Name.consume_back(Suffix);
-  return llvm::StringSwitch<std::optional<Signature>>(Name)
-      .Cases({"cudaMemcpy", "cudaMemcpyToSymbol", "cudaMemcpyFromSymbol",
-              "cuMemcpyHtoD", "cuMemcpyDtoH"},
-             Signature{0, 1, 2})
-      .Case("cudaMemcpyPeer", Signature{0, 2, 4})
-      .Case("cudaMemcpy2D", Signature{0, 2, 4})
-      .Case("cudaMemcpy2DToArray", Signature{None, 3, 5})
-      .Case("cudaMemset", Signature{0, None, 2, 1})
-      .Case("cudaMemset2D", Signature{0, None, 3, 2})
-      .Cases({"cudaMemPrefetch", "cudaHostRegister"}, Signature{0, None, 1})
-      .Cases({"cudaMalloc", "cudaMallocManaged", "cudaMallocHost",
-              "cudaHostAlloc"},
-             Signature{0, None, 1, None, true})
-      .Case("cudaMallocPitch", Signature{0, None, 2, None, true})
-      .Default(std::nullopt);
-}
 
 /// One size, with the buffers that it is the size of.
 class SizeReview {
@@ -97,7 +66,8 @@ private:
     const bool IsShort =
         sizeInBytes(Unit, Context) < sizeInBytes(item(), Context);
     // Room to spare does no harm, nor does a copy of all that room.
-    if (!IsShort && (Allocates || isAllocatedAlike(*Sizeof)))
+    if ((!IsShort && (Allocates || isAllocatedAlike(*Sizeof))) ||
+        isViewedAs(Unit))
       return;
     Draft Found(Code, Unit->isPointerType() ? SizeofPointer : OtherType,
                 Size.getBeginLoc(), quoted(Unit, Context),
@@ -107,6 +77,23 @@ private:
         namedDecl(*Typed->IgnoreParenCasts()))
       measureItem(*Sizeof, Size, *Typed, Body, Code, Found.Repair);
     Code.report(std::move(Found));
+  }
+
+  /// Whether the function also casts a buffer to such items, as a workspace.
+  bool isViewedAs(QualType Unit) const {
+    return llvm::any_of(Buffers, [&](const Expr *Pointer) {
+      const ValueDecl *Buffer = namedDecl(*Pointer->IgnoreParenCasts());
+      return Buffer &&
+             llvm::any_of(
+                 Body.uses(*Buffer).take_front(MostUses), [&](const Expr *Use) {
+                   const auto *Cast =
+                       dyn_cast_or_null<ExplicitCastExpr>(Body.user(*Use));
+                   return Cast && Cast->getType()->isPointerType() &&
+                          !Unit->isPointerType() &&
+                          Context.hasSameUnqualifiedType(
+                              Cast->getType()->getPointeeType(), Unit);
+                 });
+    });
   }
 
   /// The size that the function allocates the buffer with.
@@ -122,7 +109,8 @@ private:
               Call && Call->getDirectCallee()
                   ? signatureOf(*Call->getDirectCallee())
                   : std::nullopt;
-          Known && Known->Allocates && Call->getArg(Known->Size) != &Size)
+          Known && Known->Allocates && Known->fits(*Call) &&
+          Call->getArg(Known->Size) != &Size)
         return Call->getArg(Known->Size);
     }
     return nullptr;
@@ -191,8 +179,10 @@ bool isByte(const Expr &Given, const Expr &Buffer, const FunctionBody &Body,
 }
 
 /// Returns whether the arguments are swapped.
-bool reviewFill(const CallExpr &Call, const Expr &Filler, const Expr &Size,
+bool reviewFill(const CallExpr &Call, const Signature &Known,
                 const FunctionBody &Body, Unit &Code) {
+  const Expr &Filler = *Call.getArg(Known.Value),
+             &Size = *Call.getArg(Known.Size);
   if (constantValue(Size, Code.Context) == 0 &&
       isa<IntegerLiteral, FloatingLiteral>(Size.IgnoreParenCasts()) &&
       constantValue(Filler, Code.Context) != 0) {
@@ -210,7 +200,7 @@ bool reviewFill(const CallExpr &Call, const Expr &Filler, const Expr &Size,
         Draft(Code, SwappedFill, Filler.getBeginLoc(), calleeName(Call)));
     return true;
   }
-  if (!isByte(Filler, *Call.getArg(0), Body, Code.Context))
+  if (!isByte(Filler, *Call.getArg(Known.Target), Body, Code.Context))
     Code.report(Draft(Code, NoByte, Filler.getBeginLoc(), calleeName(Call)));
   return false;
 }
@@ -293,22 +283,22 @@ bool isRuledOut(const Stmt &S, const FunctionBody &Body) {
 void reviewCall(const CallExpr &Call, const FunctionBody &Body, Unit &Code) {
   const std::optional<Signature> Known =
       signatureOf(*possibleCallees(Call, Code.Context).front());
-  if (!Known || Known->Size >= Call.getNumArgs() || isRuledOut(Call, Body))
+  if (!Known || !Known->fits(Call) || isRuledOut(Call, Body))
     return;
   const Expr &Size = *Call.getArg(Known->Size);
-  if (Known->Value != None &&
-      reviewFill(Call, *Call.getArg(Known->Value), Size, Body, Code))
+  if (Known->Value != Signature::None && reviewFill(Call, *Known, Body, Code))
     return;
   if (calleeName(Call) == "cudaMemcpy" || calleeName(Call) == "cudaMemcpyAsync")
     reviewDirection(Call, Body, Code);
 
   SizeReview Review(Size, Body, Code);
   // A symbol may be a pointer that is itself what is copied.
-  const unsigned Symbol = calleeName(Call).contains("ToSymbol")     ? 0
-                          : calleeName(Call).contains("FromSymbol") ? 1
-                                                                    : None;
+  const unsigned Symbol = calleeName(Call).contains("ToSymbol") ? 0
+                          : calleeName(Call).contains("FromSymbol")
+                              ? 1
+                              : Signature::None;
   for (const unsigned Index : {Known->Target, Known->Source}) {
-    if (Index == None)
+    if (Index == Signature::None)
       continue;
     const Expr *Pointer = Call.getArg(Index);
     if (Pointer->isTypeDependent())

@@ -1,6 +1,7 @@
 // Read-only loads of memory that a launch lets something else write.
 
 #include "checks/base/check/EventNotes.h"
+#include "checks/base/flow/Ranges.h"
 #include "checks/base/flow/trace/Launches.h"
 #include "checks/memory/const-unsafe-load/Findings.h"
 #include "checks/memory/const-unsafe-load/PointerUses.h"
@@ -54,29 +55,30 @@ bool isLeftToCompiler(const Event &Read) {
          !Read.Source->getType().isVolatileQualified();
 }
 
-/// `<<<>>>` cannot ask for an overlap, and then the wait does nothing.
+/// Where no launch asks for an overlap, the wait does nothing.
 bool mayOverlap(const FunctionDecl &Entry, Unit &Code) {
-  if (!Entry.hasAttr<CUDAGlobalAttr>() || Code.directCallsTo(Entry).empty())
-    return true;
-  if (!Code.isAddressTaken(Entry))
-    return false;
-  // Each of these calls names it once, and launches nothing with attributes.
-  int Others = 0;
-  const auto Names = [&](const Stmt &S) {
-    return isa<DeclRefExpr>(S) &&
-           declaresSameEntity(cast<DeclRefExpr>(S).getDecl(), &Entry);
-  };
-  for (const FunctionDecl *Function : Code.functions())
-    forEachStatement(*Function, [&](const Stmt &S) {
-      const auto *Call = dyn_cast<CallExpr>(&S);
-      Others += int(Names(S)) -
-                int(Call &&
-                    (isa<CUDAKernelCallExpr>(Call) ||
-                     calleeName(*Call).starts_with("cudaFunc") ||
-                     calleeName(*Call).starts_with("cudaOccupancy")) &&
-                    anyStatement(Call, Names));
-    });
-  return Others > 0;
+  const ArrayRef<LaunchSite> Sites = Code.ranges().launchesOf(Entry);
+  return Sites.empty() ||
+         llvm::any_of(Sites, std::mem_fn(&LaunchSite::MayHaveAttributes));
+}
+
+/// The inputs that the earlier kernel is not expected to write: those that are
+/// named so, and those that the kernel reads before it waits.
+llvm::DenseSet<const ParmVarDecl *> settledInputs(const Trace &Run,
+                                                  const Event &Wait) {
+  llvm::DenseSet<const ParmVarDecl *> Settled;
+  for (const ParmVarDecl *Parameter : Run.Entry.parameters())
+    if (const SmallVector<std::string> Words = wordsOf(nameOf(*Parameter));
+        llvm::any_of(Words, [](StringRef Word) {
+          return llvm::is_contained({"weight", "weights", "bias", "gamma",
+                                     "beta", "lut", "coefficients"},
+                                    Word);
+        }))
+      Settled.insert(Parameter);
+  for (const Event &One : ArrayRef(Run.Events.data(), &Wait))
+    if (One.Kind == Event::Read && parameterOf(One))
+      Settled.insert(parameterOf(One));
+  return Settled;
 }
 
 /// A read-only load through one, and a write through the other that it may
@@ -217,6 +219,8 @@ void findUnorderedLoads(Unit &Code, bool EarlyReads) {
     if (Wait == Run->Events.end() || !mayOverlap(Run->Entry, Code))
       continue;
     llvm::DenseSet<const ParmVarDecl *> Inputs = restrictedInputs(*Run);
+    const llvm::DenseSet<const ParmVarDecl *> Settled =
+        settledInputs(*Run, *Wait);
     for (const Event &Read : Run->Events) {
       const ParmVarDecl *Parameter = parameterOf(Read);
       const bool IsEarly = &Read < &*Wait,
@@ -224,7 +228,8 @@ void findUnorderedLoads(Unit &Code, bool EarlyReads) {
                      Inputs.contains(Parameter) && isLeftToCompiler(Read);
       if (Read.Kind != Event::Read ||
           !(IsEarly ? EarlyReads && Parameter
-                    : Read.IsReadOnly || IsRestricted) ||
+                    : (Read.IsReadOnly || IsRestricted) &&
+                          (EarlyReads || !Settled.contains(Parameter))) ||
           !Run->canRunBoth(*Wait, Read, MayVary))
         continue;
       const bool BlamesParameter = !IsEarly && !Read.IsReadOnly;

@@ -171,10 +171,11 @@ private:
     if (Access.Address->Constant % Needed == 0 &&
         llvm::none_of(Access.Address->Terms, IsOdd))
       return false;
-    // A launch may pass a pointer that is off by as much.
+    // A caller may pass a pointer that is off by as much.
     if (const ParmVarDecl *Pointer = Access.Address->Base->parameter();
         Pointer && llvm::none_of(Access.Address->Terms, IsOdd) &&
-        isPassedWithOffset(*Pointer))
+        (Run.Entry.hasAttr<CUDAGlobalAttr>() ? isPassedWithOffset(*Pointer)
+                                             : !isUsedAtOtherExcess(Access)))
       return false;
     int64_t Excess = 0;
     for (const Shape Block : launches().Shapes) {
@@ -226,6 +227,17 @@ private:
       }
     }
     return false;
+  }
+
+  /// Then no pointer suits both.
+  bool isUsedAtOtherExcess(const Event &Access) const {
+    return llvm::any_of(Run.Events, [&](const Event &One) {
+      return isWidened(One) && One.Address->Base == Access.Address->Base &&
+             (One.Address->Constant - Access.Address->Constant) %
+                     std::min(neededBy(One), neededBy(Access)) !=
+                 0 &&
+             Run.canRunBoth(One, Access);
+    });
   }
 
   bool isPassedWithOffset(const ParmVarDecl &Pointer) {

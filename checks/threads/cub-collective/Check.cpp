@@ -22,6 +22,10 @@ constexpr Violation ReusedStorage{
     PartialResult{
         "partial-result",
         "this stores what comes from a reduction's result, in threads "
+        "where that is undefined; only the first thread has it"},
+    PartialInput{
+        "partial-result",
+        "this reduces what comes from another reduction's result, in threads "
         "where that is undefined; only the first thread has it"};
 
 Collective classOf(const Event &Use) {
@@ -38,6 +42,15 @@ bool overlap(const Event &A, const Event &B) {
          Gap > -B.Bytes;
 }
 
+/// Whether both give each warp the same part, so that its own wait is enough.
+bool keepToOwnParts(const Event &A, const Event &B) {
+  return A.Address == B.Address && A.Bytes == B.Bytes &&
+         llvm::all_of(std::array{&A, &B}, [](const Event *Use) {
+           return classOf(*Use).partsStorageByWarp(
+               *cast<CXXMethodDecl>(Use->call().getDirectCallee()));
+         });
+}
+
 /// Looks back from a use of storage, as far as the last barrier.
 void findReuse(const Event &Use, Trace &Run, Unit &Code) {
   const Collective Class = classOf(Use);
@@ -51,7 +64,9 @@ void findReuse(const Event &Use, Trace &Run, Unit &Code) {
         !Run.canRunBoth(Other, Use))
       continue;
     if (IsCollective && overlap(Other, Use)) {
-      if (Launches(Run, Code).rulesOut(Use.When))
+      if ((keepToOwnParts(Other, Use) &&
+           std::any_of(&Other, &Use, std::mem_fn(&Event::isWarpBarrier))) ||
+          Launches(Run, Code).rulesOut(Use.When))
         return;
       Draft Found(Code, ReusedStorage, placeBeside(Use, Other), Class.Name);
       noteEvent(Found, Other, placeBeside(Other, Use),
@@ -136,7 +151,9 @@ private:
   llvm::DenseSet<const Atom *> Seen;
 };
 
-bool storesPartial(const Event &One) {
+bool passesPartialOn(const Event &One) {
+  if (One.Kind == Event::Collective)
+    return One.Held != nullptr;
   if (One.Kind == Event::Read || !One.isAccess() ||
       One.Address->Base->isPrivate())
     return false;
@@ -152,14 +169,19 @@ void findPartialResults(Trace &Run, Unit &Code) {
   const Launches Known(Run, Code);
   if (Known.Shapes.empty())
     return;
-  for (Witness &Example : Known.witnesses(Known.Shapes.front(), storesPartial))
-    for (const Event &One : llvm::make_filter_range(Run.Events, storesPartial))
+  for (Witness &Example :
+       Known.witnesses(Known.Shapes.front(), passesPartialOn))
+    for (const Event &One :
+         llvm::make_filter_range(Run.Events, passesPartialOn))
       for (const size_t Thread :
            {size_t{1}, size_t{WarpSize}, Example.threadCount() - 1})
         if (const Atom *Result = Thread < Example.threadCount()
                                      ? PartialFinder(Example, Thread).in(One)
                                      : nullptr) {
-          Draft Found(Code, PartialResult, One.inUserCode());
+          Draft Found(Code,
+                      One.Kind == Event::Collective ? PartialInput
+                                                    : PartialResult,
+                      One.inUserCode());
           Found.note(static_cast<const Expr *>(Result->Tag)->getExprLoc(),
                      "the reduction is here; pass its result on through shared "
                      "memory and a barrier, or a shuffle");
@@ -181,7 +203,7 @@ class CubCollectiveCheck : public UnitCheck {
           findReuse(One, *Run, Code);
           findPrivateStorage(One, Code);
         }
-      if (llvm::any_of(Run->Events, storesPartial))
+      if (llvm::any_of(Run->Events, passesPartialOn))
         findPartialResults(*Run, Code);
     }
   }

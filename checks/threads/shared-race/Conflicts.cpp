@@ -14,6 +14,49 @@ constexpr int64_t WidestAccess = 64;
 /// Guessed sizes put regions of dynamic memory far apart.
 constexpr int64_t FarthestOffset = int64_t{1} << 50;
 
+/// Whether it differs between threads only by what they load from global
+/// memory.
+bool variesByDataAlone(const Atom &Part, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 6;
+  if (!(Part.From & MayVary))
+    return true;
+  if ((Part.From & FromUnknown) || !(Part.From & FromOwnData) ||
+      Depth == Deepest)
+    return false;
+  return Part.Kind == Operation::Content ||
+         llvm::all_of(Part.Operands, [&](Value Operand) {
+           return llvm::all_of(Operand->Terms, [&](const Term &One) {
+             return variesByDataAlone(*One.Of, Depth + 1);
+           });
+         });
+}
+
+/// A look into a table, or a count in a histogram, may come to any cell.
+bool isIndexedByData(const Event &Access) {
+  return Access.Kind != Event::Write && (Access.Address->From & FromOwnData) &&
+         llvm::all_of(Access.Address->Terms, [](const Term &One) {
+           return variesByDataAlone(*One.Of);
+         });
+}
+
+/// The first cell stands for those that data may choose.
+Value offsetOf(const Event &Access, Values &Build) {
+  Value Offset = Build.offsetOf(Access.Address);
+  if (isIndexedByData(Access))
+    for (const auto &[Of, Factor] : Access.Address->Terms)
+      if (Of->From & MayVary)
+        Offset = Build.plus(Offset, Build.alone(*Of), -Factor);
+  return Offset;
+}
+
+/// Those that make the access, less those that throw away what they have read.
+llvm::BitVector threadsOf(const Event &Access, Witness &Example) {
+  llvm::BitVector Users(Example.threadCount(), Access.Uses.empty());
+  for (const Path *Use : Access.Uses)
+    Users |= Example.reaching(Use).Maybe;
+  return Users &= Example.reaching(Access.When).Surely;
+}
+
 /// Calls `Visit` with each thread and each piece of `Unit` bytes that it
 /// touches. Returns false if that is not all.
 bool forEachCell(const Event &Access, int64_t Unit, Trace &Run,
@@ -22,14 +65,14 @@ bool forEachCell(const Event &Access, int64_t Unit, Trace &Run,
   const Witness::Threads &Reaching = Example.reaching(Access.When);
   if (Reaching.Maybe.none())
     return true;
-  const Witness::Lanes Offsets =
-      Example.evaluate(Run.Build.offsetOf(Access.Address));
+  const Witness::Lanes Offsets = Example.evaluate(offsetOf(Access, Run.Build));
   // A number that was chosen to get here may be too small for a region's size.
   if (Offsets.IsChosen || Access.Bytes > WidestAccess)
     return false;
   const int64_t Size = sizeOfShared(*Access.Address->Base);
   bool IsAll = Reaching.Surely == Reaching.Maybe;
-  for (const unsigned Thread : Reaching.Surely.set_bits()) {
+  const llvm::BitVector Threads = threadsOf(Access, Example);
+  for (const unsigned Thread : Threads.set_bits()) {
     const int64_t Offset = Offsets[Thread];
     if (Offset < 0 || Offset > (Size ? Size : FarthestOffset) - Access.Bytes) {
       IsAll = false;
@@ -53,8 +96,9 @@ bool accumulates(const Event &Atomic) {
 class Phase {
 public:
   Phase(Trace &Run, Witness &Example, Conflicts &Into, const Event &First,
-        const llvm::BitVector &Waited)
+        const llvm::BitVector &Waited, bool IsFirstUse)
       : Run(Run), Example(Example), Into(Into), First(First), Waited(Waited),
+        IsFirstUse(IsFirstUse),
         WarpClocks(llvm::divideCeil(Example.threadCount(), WarpSize)) {}
 
   void run(ArrayRef<const Event *> Events, const Object &Target) {
@@ -122,11 +166,43 @@ private:
            Read.By->Iterations[0].first == Atomic.By->Iterations[0].first;
   }
 
+  /// The caller may keep a count within one warp.
+  bool mayKeepToOneWarp(const Event &Earlier, const Event &Later) {
+    const auto IsBounded = [&](const Event &Access) {
+      for (const Path *Step = Access.When; Step; Step = Step->Outer)
+        if (Step->boundsThreadByInput() &&
+            Example.evaluate(Step->Condition).IsGuessed)
+          return true;
+      return false;
+    };
+    const auto [Entry, IsNew] = InOneWarp.try_emplace({&Earlier, &Later});
+    if (IsNew)
+      Entry->second =
+          IsBounded(Earlier) && IsBounded(Later) &&
+          std::any_of(&Earlier, &Later, std::mem_fn(&Event::isWarpBarrier));
+    return Entry->second;
+  }
+
+  /// Data may keep threads apart, unless a table is only being filled, or a
+  /// histogram is read out.
+  bool mayDataKeepApart(const Touch &Then, const Touch &Now) const {
+    if (!isIndexedByData(*Then.By) && !isIndexedByData(*Now.By))
+      return false;
+    return Then.WarpClock != Now.WarpClock ||
+           !(Then.By->Kind == Event::Write
+                 ? IsFirstUse
+                 : Then.By->Kind == Event::Atomic &&
+                       !isIndexedByData(*Now.By) &&
+                       (Now.By->Address->From & FromThread));
+  }
+
   void compare(const Touch &Then, const Touch &Now) {
     const bool CrossesWarps = Then.Thread / WarpSize != Now.Thread / WarpSize;
     if (Then.Thread == Now.Thread ||
         Waited[Then.Thread] != Waited[Now.Thread] ||
-        (!CrossesWarps && Then.WarpClock != Now.WarpClock))
+        (Then.WarpClock != Now.WarpClock &&
+         (!CrossesWarps || mayKeepToOneWarp(*Then.By, *Now.By))) ||
+        mayDataKeepApart(Then, Now))
       return;
     const Conflict New{Then.By, Now.By, CrossesWarps, &First};
     const auto [Entry, IsNew] =
@@ -143,10 +219,12 @@ private:
     for (const Touch &Then : Own.Atomics)
       if (Kind == Event::Read && !isPolling(Then, Now))
         compare(Then, Now);
-    if (Kind != Event::Atomic)
-      keep(Kind == Event::Read ? Own.Reads : Own.Writes, Now);
-    else if (accumulates(*Now.By))
-      keep(Own.Atomics, Now);
+    if (Kind == Event::Atomic ? accumulates(*Now.By)
+                              : !isIndexedByData(*Now.By))
+      keep(Kind == Event::Atomic ? Own.Atomics
+           : Kind == Event::Read ? Own.Reads
+                                 : Own.Writes,
+           Now);
   }
 
   Trace &Run;
@@ -155,6 +233,9 @@ private:
   const Event &First;
   /// Those at the last barrier. The others may have theirs in another branch.
   const llvm::BitVector &Waited;
+  /// Nothing has written the object before.
+  const bool IsFirstUse;
+  llvm::DenseMap<std::pair<const Event *, const Event *>, bool> InOneWarp;
   std::vector<unsigned> WarpClocks;
   llvm::DenseMap<int64_t, Cell> Cells;
   llvm::DenseMap<SourceLocation, unsigned> Repeats;
@@ -167,10 +248,13 @@ void Conflicts::add(Trace &Run, Witness &Example) {
   // For each object, a bit for each kind of access that it has had.
   llvm::MapVector<const Object *, unsigned> Kinds;
   llvm::BitVector Waited(Example.threadCount());
+  llvm::DenseSet<const Object *> Used;
+  bool HasUnknownCode = false;
   const auto Finish = [&] {
     for (const auto &[Target, Seen] : Kinds)
-      if (llvm::popcount(Seen) > 1)
-        Phase(Run, Example, *this, *Events.front(), Waited)
+      if (const bool IsFirstUse = Used.insert(Target).second && !HasUnknownCode;
+          llvm::popcount(Seen) > 1)
+        Phase(Run, Example, *this, *Events.front(), Waited, IsFirstUse)
             .run(Events, *Target);
     Events.clear();
     Kinds.clear();
@@ -182,6 +266,7 @@ void Conflicts::add(Trace &Run, Witness &Example) {
       continue;
     if (Orders) {
       Finish();
+      HasUnknownCode |= One.Kind == Event::Fence;
       Waited = Example.reaching(One.When).Maybe;
       continue;
     }

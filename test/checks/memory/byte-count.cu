@@ -113,3 +113,23 @@ template <class Source> void untypedInitializer(Source source) {
   cudaMalloc(&cells, 64);
   cudaMemcpy(cells, host, 64, cudaMemcpyDeviceToHost);
 }
+
+// Helpers that hand their arguments on.
+static void upload(size_t bytes, const void *from, void *to) { cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice); }
+static void uploadChecked(void *to, const void *from, size_t bytes) { if (bytes > 0) upload(bytes, from, to); }
+static void reserve(void **made, size_t bytes) { cudaMalloc(made, bytes); }
+static void uploadDoubles(void *to, const void *from, size_t count) {
+  count *= 8;
+  cudaMemcpy(to, from, count, cudaMemcpyHostToDevice);
+}
+void throughHelpers(double *device, const double *host, int rows) {
+  reserve((void **)&device, rows * sizeof(float)); // finds: other-type
+  upload(rows * sizeof(double), host, device);
+  uploadChecked(device, host, rows); // finds: element-count
+  uploadDoubles(device, host, rows);
+}
+void consume(short *items);
+void asWorkspace(float *workspace, int rows) {
+  cudaMemset(workspace, 0, rows * sizeof(short));
+  consume(reinterpret_cast<short *>(workspace));
+}

@@ -3,7 +3,7 @@
 // RUN: %python %source_root/test/checks/Inputs/marks.py cuda-index-overflow %s
 // RUN: cuda-tidy --root=. --only cuda-index-overflow --fix --unsafe-fixes main.cu -- -arch=sm_90 -std=c++17
 // RUN: FileCheck %s --check-prefix=FIXED < main.cu
-// RUN: %nvcc -arch=sm_90 -std=c++17 -ptx main.cu
+// RUN: %nvcc -arch=sm_90 -std=c++17 -ptx --extended-lambda main.cu
 
 #include <cstdint>
 #define GLOBAL_INDEX (blockIdx.x * blockDim.x + threadIdx.x)
@@ -114,4 +114,33 @@ __global__ void smallAnyway(float *cells, size_t count) {
 template <class Size> void untypedInitializers(float *cells, Size size) {
   int rows(size), columns(size);
   cudaMemset(cells, 0, rows * columns * sizeof(char)); // with TwoFactors: narrow-size
+}
+
+// Launches that do not name the kernel themselves.
+__global__ void byFunction(float *cells) { size_t i = GLOBAL_INDEX; cells[i] = 0; }
+__global__ void byHelper(float *cells) { size_t i = GLOBAL_INDEX; cells[i] = 0; }
+__global__ void byVariable(float *cells) { size_t i = GLOBAL_INDEX; cells[i] = 0; }
+__global__ void byHelperAnySize(float *cells, int) {
+  size_t i = blockIdx.x * blockDim.x + threadIdx.x; // finds: late-widening
+  cells[i] = 0;
+}
+template <class Kernel, class... Arguments> void start(Kernel kernel, dim3 grid, Arguments... arguments) {
+  kernel<<<grid, 256>>>(arguments...);
+}
+void startAll(float *cells, size_t blocks) {
+  void *arguments[] = {&cells};
+  cudaLaunchKernel((const void *)byFunction, dim3(64), dim3(256), arguments, 0, 0);
+  start(byHelper, 128, cells);
+  start(byHelperAnySize, blocks * 4096, cells, 0);
+  const auto chosen = &byVariable;
+  cudaFuncSetCacheConfig(chosen, cudaFuncCachePreferL1);
+  chosen<<<32, 256>>>(cells);
+}
+template <class Work> __global__ void each(Work work) { work(); }
+void inLambda(float *cells, int width, int height, size_t blocks) {
+  const size_t pixels = width * height; // with TwoFactors: narrow-size
+  each<<<blocks, 256>>>([=] __device__() {
+    const size_t i = blockIdx.x * blockDim.x + threadIdx.x; // finds: late-widening
+    cells[i % pixels] = 0;
+  });
 }

@@ -69,3 +69,17 @@ __global__ void ownLoads(const int *__restrict__ a, const int *__restrict__ b, i
 void tunes() { cudaFuncSetAttribute(neverOverlaps, cudaFuncAttributeMaxDynamicSharedMemorySize, 0); }
 __global__ void reversed(const float *__restrict__ in, float *out, int n) { out[threadIdx.x] = in[n - 1 - threadIdx.x]; }
 void inPlace(float *a, int n) { reversed<<<1, n>>>(a, a, n); } // finds: aliased-arguments
+
+__global__ void scaled(const int *__restrict__ bias, // with EarlyReads: dependent-launch
+                       const int *__restrict__ table, // with EarlyReads: dependent-launch
+                       int *out) {
+  const int first = table[0]; // with EarlyReads: early-read
+  wait();
+  out[threadIdx.x] += first + table[threadIdx.x] + bias[threadIdx.x];
+}
+__global__ void neverOverlapped(const int *__restrict__ in, int *out) {
+  wait();
+  *out = *in;
+}
+void startPlainly(void (*kernel)(const int *, int *), int *cells) { kernel<<<1, 1>>>(cells, cells + 1); }
+void start(int *cells) { startPlainly(neverOverlapped, cells); }

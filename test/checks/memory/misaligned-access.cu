@@ -90,3 +90,11 @@ __global__ void madeUpFor(const float *in, float4 *out, int count) {
   out[1] = *(float4 *)(dynamic + count);
 }
 void launchShifted(float *in, float4 *out, int count) { madeUpFor<<<1, 32, 64>>>(in + 1, out, (count + 3) & ~3); }
+
+// A helper's callers are out of sight, and may make up for an offset.
+__device__ float4 afterHeader(const float *record) { return *reinterpret_cast<const float4 *>(record + 1); }
+__device__ float suitsNoPointer(const float *record) {
+  const float4 first = *reinterpret_cast<const float4 *>(record);
+  const float4 second = *reinterpret_cast<const float4 *>(record + 1); // finds: offset
+  return first.x + second.x;
+}

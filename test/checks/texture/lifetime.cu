@@ -197,3 +197,25 @@ struct Movable {
 };
 struct Holder { Movable part; };
 void moves(Holder &from) { Holder to = std::move(from); }
+
+void throwsPast(float *out) {
+  const cudaTextureObject_t image = make();
+  if (!out)
+    throw 1; // finds: leak
+  cudaDestroyTextureObject(image);
+}
+void catchesItself(float *out) {
+  const cudaTextureObject_t image = make();
+  try {
+    if (!out)
+      throw 1;
+  } catch (int) {
+  }
+  cudaDestroyTextureObject(image);
+}
+void throwsOnError() {
+  const cudaTextureObject_t image = make();
+  if (const cudaError_t error = cudaDeviceSynchronize(); error != cudaSuccess)
+    throw error;
+  cudaDestroyTextureObject(image);
+}

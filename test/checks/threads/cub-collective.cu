@@ -5,9 +5,11 @@
 // RUN: %nvcc -arch=sm_90 -std=c++17 -ptx main.cu
 
 #include <cub/block/block_load.cuh>
+#include <cub/block/block_exchange.cuh>
 #include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
 #include <cub/warp/warp_reduce.cuh>
+#include <cuda_fp16.h>
 using Reduce = cub::BlockReduce<int, 128>;
 using Scan = cub::BlockScan<int, 128>;
 
@@ -141,3 +143,45 @@ __global__ void oneTrip(int *cells, int n) {
     Scan(storage).InclusiveSum(cells[start], cells[start]);
 }
 void launchOneTrip(int *cells) { oneTrip<<<1, 128>>>(cells, 100); }
+
+using Exchange = cub::BlockExchange<int, 128, 4>;
+__global__ void eachWarpItsPart(int (*cells)[4]) {
+  __shared__ Exchange::TempStorage storage;
+  Exchange(storage).BlockedToWarpStriped(cells[threadIdx.x], cells[threadIdx.x]);
+  __syncwarp();
+  Exchange(storage).WarpStripedToBlocked(cells[threadIdx.x], cells[threadIdx.x]);
+}
+__global__ void acrossWarps(int (*cells)[4]) {
+  __shared__ Exchange::TempStorage storage;
+  Exchange(storage).BlockedToStriped(cells[threadIdx.x], cells[threadIdx.x]);
+  __syncwarp();
+  Exchange(storage).WarpStripedToBlocked(cells[threadIdx.x], cells[threadIdx.x]); // finds: reused-storage
+}
+__global__ void converted(const int *in, __half *out) {
+  __shared__ Reduce::TempStorage storage;
+  out[threadIdx.x] = __float2half(Reduce(storage).Sum(in[threadIdx.x])); // finds: partial-result
+}
+__global__ void convertedInFirst(const int *in, __half *out) {
+  __shared__ Reduce::TempStorage storage;
+  const __half sum = __float2half(Reduce(storage).Sum(in[threadIdx.x]));
+  if (threadIdx.x == 0)
+    *out = sum;
+}
+__global__ void variance(const int *in, int *out) {
+  __shared__ Reduce::TempStorage storage;
+  const int gap = in[threadIdx.x] - Reduce(storage).Sum(in[threadIdx.x]) / 128;
+  __syncthreads();
+  const int squares = Reduce(storage).Sum(gap * gap); // finds: partial-result
+  if (threadIdx.x == 0)
+    *out = squares;
+}
+__global__ void sumOfWarps(const int *in, int *out) {
+  __shared__ cub::WarpReduce<int>::TempStorage parts[4];
+  __shared__ Reduce::TempStorage storage;
+  const int part = cub::WarpReduce<int>(parts[threadIdx.x / 32]).Sum(in[threadIdx.x]);
+  const int all = Reduce(storage).Sum(threadIdx.x % 32 == 0 ? part : 0);
+  __syncthreads();
+  const int again = Reduce(storage).Sum(all, 1);
+  if (threadIdx.x == 0)
+    *out = again;
+}

@@ -175,3 +175,28 @@ __global__ void ownStore(int *trips) {
     __syncthreads();
   trips[threadIdx.x] = 0;
 }
+
+__global__ void boundIsProduct(float *cells, int rows, int columns) {
+  if (blockIdx.x * blockDim.x + threadIdx.x < rows * columns)
+    __syncthreads(); // finds: barrier
+  cells[threadIdx.x] = 1;
+}
+__global__ void blockIsProduct(float *cells, int rows, int columns) {
+  if (threadIdx.x < rows * columns)
+    __syncthreads();
+  cells[threadIdx.x] = 1;
+}
+void launchProduct(float *cells, int rows, int columns) { blockIsProduct<<<1, rows * columns>>>(cells, rows, columns); }
+__global__ void givenWarpSize(float *cells, int warp_size) {
+  float sum = cells[threadIdx.x];
+  if (threadIdx.x < warp_size)
+    sum += __shfl_down_sync(~0u, sum, 1);
+  cells[threadIdx.x] = sum;
+}
+__global__ void askedWarpSize(float *cells, int lanes) {
+  float sum = cells[threadIdx.x];
+  if (threadIdx.x < lanes)
+    sum += __shfl_down_sync(~0u, sum, 1);
+  cells[threadIdx.x] = sum;
+}
+void launchAsked(float *cells, const cudaDeviceProp &card) { askedWarpSize<<<1, 128>>>(cells, card.warpSize); }

@@ -265,3 +265,116 @@ __global__ void serial(int *out) {
   total = 0;
   total += *out;
 }
+
+// Data chooses the cell.
+__global__ void lookedUp(const int *table, const unsigned char *keys, int *out) {
+  __shared__ int copy[256];
+  copy[threadIdx.x] = table[threadIdx.x];
+  out[threadIdx.x] = copy[keys[threadIdx.x]]; // finds: read-after-write
+}
+__global__ void countedTooEarly(const int *keys, int *out) {
+  __shared__ int bins[256];
+  bins[threadIdx.x] = 0;
+  atomicAdd(&bins[keys[threadIdx.x] & 255], 1); // finds: read-after-write
+  __syncthreads();
+  out[threadIdx.x] = bins[threadIdx.x];
+}
+__global__ void readOutTooEarly(const int *keys, int count, int *out) {
+  __shared__ int bins[256];
+  bins[threadIdx.x] = 0;
+  __syncthreads();
+  for (int i = threadIdx.x; i < count; i += blockDim.x)
+    atomicAdd(&bins[keys[i]], 1);
+  out[threadIdx.x] = bins[threadIdx.x]; // finds: read-after-write
+}
+__global__ void counted(const int *keys, int *out) {
+  __shared__ int bins[256];
+  bins[threadIdx.x] = 0;
+  __syncthreads();
+  atomicAdd(&bins[keys[threadIdx.x]], 1);
+  __syncthreads();
+  out[threadIdx.x] = bins[threadIdx.x];
+}
+__global__ void ownRow(const int *keys, int *out) {
+  __shared__ int rows[128][2];
+  rows[threadIdx.x][0] = rows[threadIdx.x][1] = 1;
+  out[threadIdx.x] = rows[threadIdx.x][keys[threadIdx.x] - 1];
+}
+__global__ void ownSlot(const int *slots, int *out) {
+  __shared__ int cells[256];
+  cells[slots[threadIdx.x]] = 1;
+  out[threadIdx.x] = cells[slots[threadIdx.x]];
+}
+__global__ void withinOwnWarp(const int *partners, int *out) {
+  __shared__ int cells[256];
+  cells[threadIdx.x] = out[threadIdx.x];
+  __syncwarp();
+  out[threadIdx.x] = cells[partners[threadIdx.x]];
+}
+__global__ void fromOtherHalf(const int *parents, int *out) {
+  __shared__ int cells[256];
+  cells[threadIdx.x + 128] = out[threadIdx.x];
+  __syncthreads();
+  cells[threadIdx.x] = 2;
+  out[threadIdx.x] = cells[parents[threadIdx.x]];
+}
+__global__ void eachFillsAll(const int *table, const int *keys, int *out) {
+  __shared__ int copy[4];
+  for (int i = 0; i < 4; ++i)
+    copy[i] = table[i];
+  out[threadIdx.x] = copy[keys[threadIdx.x]];
+}
+
+// What is read may be thrown away.
+__global__ void onlyFirstUses(int *out) {
+  __shared__ int total;
+  if (threadIdx.x == 0)
+    total = *out;
+  __syncthreads();
+  const int old = total;
+  if (threadIdx.x == 0)
+    total = old + 1;
+  __syncthreads();
+  out[threadIdx.x] = total;
+}
+__global__ void allUse(int *out) {
+  __shared__ int total;
+  if (threadIdx.x == 0)
+    total = *out;
+  __syncthreads();
+  const int old = total;
+  if (threadIdx.x == 0)
+    total = old + 1; // finds: write-after-read
+  out[threadIdx.x] = old;
+}
+
+// The caller may keep the count within a warp.
+__global__ void fewItems(int *cells, int count) {
+  __shared__ int copy[256];
+  if (threadIdx.x < count)
+    copy[threadIdx.x] = cells[threadIdx.x];
+  __syncwarp();
+  if (threadIdx.x < count)
+    cells[threadIdx.x] = copy[0];
+}
+__global__ void manyItems(int *cells, int count) {
+  __shared__ int copy[256];
+  if (threadIdx.x < count)
+    copy[threadIdx.x] = cells[threadIdx.x];
+  __syncwarp();
+  if (threadIdx.x < count)
+    cells[threadIdx.x] = copy[0]; // finds: read-after-write
+}
+__global__ void launchedAsWarp(int *cells) {
+  __shared__ int copy[256];
+  copy[threadIdx.x] = cells[threadIdx.x];
+  __syncwarp();
+  cells[threadIdx.x] = copy[0];
+}
+template <class Kernel> void launchIn(Kernel kernel, dim3 block, int *cells) { kernel<<<1, block>>>(cells); }
+void launchCounts(int *cells, int count) {
+  if (count <= 32)
+    fewItems<<<1, 256>>>(cells, count);
+  manyItems<<<1, 256>>>(cells, 200);
+  launchIn(launchedAsWarp, dim3(32), cells);
+}

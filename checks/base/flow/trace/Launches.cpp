@@ -77,6 +77,10 @@ static bool isRoundArgument(const Occurrence<CallExpr> &Call, unsigned Index) {
 }
 
 bool Launches::isRound(const Atom &Input) const {
+  if (Input.Kind == Operation::Multiply)
+    return llvm::any_of(Input.Operands, [&](Value Factor) {
+      return Factor->atom() && isRound(*Factor->atom());
+    });
   const Object *Holder =
       Input.Kind == Operation::Content ? Input.Operands[0]->Base : nullptr;
   return Holder && Holder->Space == Object::Parameter &&
@@ -110,6 +114,9 @@ Launches::Launches(Trace &Run, Program &Code) : Run(Run) {
     if (!Calls.empty() && Parameter->getType()->isIntegralOrEnumerationType() &&
         llvm::all_of(Calls, Exact))
       Given[Parameter] = Exact(Calls.front()).value_or(0);
+    else if (Parameter->getType()->isIntegerType() &&
+             isNamedForWarpSize(*Parameter))
+      Given[Parameter] = WarpSize;
     else if (llvm::any_of(Calls,
                           [&, Index = Index](const Occurrence<CallExpr> &Call) {
                             return isRoundArgument(Call, Index);
@@ -119,15 +126,14 @@ Launches::Launches(Trace &Run, Program &Code) : Run(Run) {
 
   // A 0 stands for an axis that is not known.
   std::vector<Shape> Written;
-  for (const auto &[Call, Caller] : Calls) {
-    const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Call);
+  for (const LaunchSite &Launch :
+       IsKernel ? Numbers.launchesOf(Run.Entry) : ArrayRef<LaunchSite>()) {
     Shape Block = {0, 0, 0};
-    if (Launch && Launch->getConfig()->getNumArgs() >= 2)
+    if (Launch.Block)
       for (const auto &[Axis, Size] : llvm::enumerate(Block))
         Size = std::clamp<int64_t>(
-            Numbers.exactAxis(*Launch->getConfig()->getArg(1), Axis, *Caller)
-                .value_or(0),
-            0, LargestBlock);
+            Numbers.exactAxis(*Launch.Block, Axis, *Launch.Body).value_or(0), 0,
+            LargestBlock);
     if (threadsOf(Block) <= LargestBlock && !llvm::is_contained(Written, Block))
       Written.push_back(Block);
   }
@@ -195,9 +201,7 @@ bool Launches::staysInBounds(Shape Block) const {
     // A guard on an input may be what keeps it in bounds.
     bool IsGuarded = false;
     for (const Path *Step = One.When; Step; Step = Step->Outer)
-      IsGuarded |= (Step->Condition->From & FromThread) &&
-                   (Step->Condition->From & FromInput) &&
-                   !(Step->Condition->From & FromBlock);
+      IsGuarded |= Step->boundsThreadByInput();
     if (!Size || IsGuarded)
       return false;
     const Witness::Lanes Offsets =

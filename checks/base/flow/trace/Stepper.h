@@ -77,6 +77,7 @@ private:
   Event &record(Event::Type Kind, SourceLocation Loc,
                 const Expr *Source = nullptr);
   Event *access(Event::Type Kind, Value Address, QualType Type, const Expr &At);
+  Value partialIn(Value Held, QualType Type) const;
   Value read(Value Address, const Expr &From);
   void assign(const Expr &Target, Value Address, Value Held);
   QualType heldAs(QualType Type) const;
@@ -132,6 +133,14 @@ private:
             std::optional<Path::Origin> Kind);
   void branch(Value Condition, SourceLocation Loc,
               llvm::function_ref<void(bool)> Take);
+  void executeSwitch(const SwitchStmt &Switch);
+  void executeBlock(const CompoundStmt &Block);
+  void executeReturn(const ReturnStmt &Return);
+  void declare(const VarDecl &Variable);
+  void execute(const Stmt *S);
+  bool isStopped();
+
+  // StepperLoops.cpp
   void generalize(const Stmt *Part);
   std::optional<int64_t> gapOf(const Expr *Condition);
   bool passesTest(const Loop &Parts);
@@ -139,12 +148,6 @@ private:
   bool unroll(const Loop &Parts);
   void summarize(const Loop &Parts);
   void executeLoop(const Loop &Parts);
-  void executeSwitch(const SwitchStmt &Switch);
-  void executeBlock(const CompoundStmt &Block);
-  void executeReturn(const ReturnStmt &Return);
-  void declare(const VarDecl &Variable);
-  void execute(const Stmt *S);
-  bool isStopped();
 
   Trace &Result;
   Values &Build;
@@ -159,6 +162,8 @@ private:
   SmallVector<std::pair<unsigned, unsigned>, 0> Iterations;
   /// How often the loops around this point repeat it.
   unsigned Copies = 1;
+  /// How many `try` blocks are around this point.
+  unsigned Catchers = 0;
   /// The events up to the last step that was made whole.
   size_t SoundEvents = 0;
   /// Counts the points at which other code may have changed memory.
@@ -167,6 +172,8 @@ private:
   llvm::DenseMap<const void *, Value> Globals;
   llvm::DenseMap<const Expr *, Value> Constants;
   llvm::DenseMap<const Object *, SmallVector<const Retyping *, 2>> Retypings;
+  /// The variables that start as a read of shared memory, with its event.
+  llvm::DenseMap<const Object *, size_t> SharedReads;
   /// While a long loop runs: the cells that it changes. A size of 0 stands for
   /// the whole object.
   std::vector<std::tuple<Object *, int64_t, int64_t>> Changes;

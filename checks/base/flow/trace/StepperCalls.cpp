@@ -235,6 +235,16 @@ Value Stepper::passOver(const Invocation &Call) {
   if (IsArithmetic)
     return Build.atom(Operation::Opaque, 0, Call.Arguments, 0, &Callee);
   expose(Call);
+  // A conversion, as to `half`, passes on what only one thread has.
+  if (const auto *Partial = llvm::find_if(
+          Call.Arguments,
+          [](Value One) { return !One->Base && (One->From & FromPartial); });
+      IsPlain && Type->isRecordType() && Partial != Call.Arguments.end()) {
+    const Value Made =
+        isa<CXXConstructorDecl>(Callee) ? Call.This : newObject(Object::Local);
+    fill(Made, sizeOf(Type), *Partial);
+    return Made;
+  }
   return isOnHost() && Type->isIntegralOrEnumerationType()
              ? Build.fresh(isCudaFunction(Callee) ? FromStatus : FromUnknown)
              : unknown(Type);

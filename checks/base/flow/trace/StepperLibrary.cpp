@@ -248,6 +248,11 @@ Value Stepper::callCollective(const Invocation &Call) {
         record(Event::Collective, Call.Source.getExprLoc(), &Call.Source);
     Added.Address = Storage;
     Added.Bytes = Class->StorageBytes;
+    // With a count of valid items, the other threads' do not matter.
+    if (Class->givesFirstThreadAlone(*Method) &&
+        Call.Arguments.size() == (nameOf(*Method) == "Reduce" ? 2U : 1U))
+      Added.Held =
+          partialIn(Call.Arguments[0], Method->getParamDecl(0)->getType());
   }
   if (!Class->IsForBlock)
     record(Event::WarpOperation, Call.Source.getExprLoc(), &Call.Source);

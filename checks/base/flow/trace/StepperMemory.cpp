@@ -372,14 +372,37 @@ Event *Stepper::access(Event::Type Kind, Value Address, QualType Type,
   return &Added;
 }
 
+/// The value, or a class's first, if a reduction's result is a part of it.
+Value Stepper::partialIn(Value Held, QualType Type) const {
+  if (Type->isRecordType()) {
+    const auto *First =
+        Held->Base ? Held->Base->cellAt(Held->Constant) : nullptr;
+    Held = First ? First->second.Held : nullptr;
+  }
+  return Held && (Held->From & FromPartial) ? Held : nullptr;
+}
+
 Value Stepper::read(Value Address, const Expr &From) {
+  if (const auto Found = SharedReads.find(Address->Base);
+      Found != SharedReads.end()) {
+    constexpr size_t MostUses = 16;
+    auto &Uses = Result.Events[Found->second].Uses;
+    if (Uses.size() < MostUses) {
+      Uses.push_back(Here);
+    } else {
+      Uses.clear();
+      SharedReads.erase(Found);
+    }
+  }
   access(Event::Read, Address, From.getType(), From);
   return load(Address, From.getType());
 }
 
 void Stepper::assign(const Expr &Target, Value Address, Value Held) {
   if (Event *Write = access(Event::Write, Address, Target.getType(), Target))
-    Write->Held = Held;
+    Write->Held = partialIn(Held, Target.getType())
+                      ? partialIn(Held, Target.getType())
+                      : Held;
   store(Address, Held, Target.getType(), Target.getExprLoc());
 }
 

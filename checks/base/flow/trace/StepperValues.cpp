@@ -93,8 +93,11 @@ Value Stepper::evaluateOther(const Expr &E) {
   if (!isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, CXXTypeidExpr>(E))
     for (const Stmt *Child : E.children())
       execute(Child);
-  if (isa<CXXThrowExpr>(E))
+  if (isa<CXXThrowExpr>(E)) {
+    if (isOnHost() && Frames.size() == 1 && !Catchers && !isStopped())
+      record(Event::Return, E.getExprLoc());
     jump(Path::Exit, E.getExprLoc());
+  }
   return unknown(E.isGLValue() ? Context.VoidPtrTy : Type);
 }
 

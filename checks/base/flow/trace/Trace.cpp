@@ -112,6 +112,11 @@ const Activation &commonCall(const Activation &A, const Activation &B) {
   return *First;
 }
 
+bool Event::isWarpBarrier() const {
+  return Kind == WarpOperation && isa_and_nonnull<CallExpr>(Source) &&
+         llvm::is_contained({"__syncwarp", "sync"}, calleeName(call()));
+}
+
 StringRef Event::callee() const {
   return isa_and_nonnull<CallExpr>(Source) ? calleeName(call()) : StringRef();
 }

@@ -22,6 +22,12 @@ struct Path {
   const Activation *In;
   const Path *Outer;
   unsigned Depth;
+
+  /// As `threadIdx.x < count` does.
+  bool boundsThreadByInput() const {
+    return (Condition->From & (FromThread | FromInput | FromBlock)) ==
+           (FromThread | FromInput);
+  }
 };
 
 /// A conversion between pointers or references to different types.
@@ -68,10 +74,13 @@ struct Event {
   int64_t Bytes = 0, Alignment = 1;
   /// The cast that gave the address its type.
   const Retyping *Retyped = nullptr;
-  /// What is written.
+  /// What is written, or reduced.
   Value Held = nullptr;
   /// An argument that points to a variable points to a copy, as it was then.
   SmallVector<Value, 0> Arguments = {};
+  /// For a read of shared memory into a variable: where that is used. None says
+  /// nothing.
+  SmallVector<const Path *, 0> Uses = {};
   /// Through `__ldg` or its kin.
   bool IsReadOnly = false;
   /// For a cut: the iterations that are left out have barriers.
@@ -83,6 +92,8 @@ struct Event {
   bool mayOrderBlock() const {
     return Kind == Barrier || Kind == Fence || HidesBarriers;
   }
+  /// `__syncwarp`, or a tile's `sync`.
+  bool isWarpBarrier() const;
   const CallExpr &call() const { return *cast<CallExpr>(Source); }
   /// The name of the function that it calls, if it is a call.
   StringRef callee() const;

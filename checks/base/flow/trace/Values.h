@@ -125,6 +125,7 @@ inline int64_t multiplyAdd(int64_t A, int64_t B, int64_t C) {
 class Values {
 public:
   Value number(int64_t Number) { return make(nullptr, Number, {}); }
+  Value alone(const Atom &Part) { return make(nullptr, 0, Term{&Part, 1}); }
   Value address(Object &Of) { return make(&Of, 0, {}); }
   Value plus(Value A, Value B, int64_t Factor = 1);
   Value plus(Value A, int64_t B) {

@@ -244,6 +244,15 @@ bool Witness::solve(Value Sum, int64_t Wanted, size_t Thread,
       choose(*Of, Needed);
       return true;
     }
+    if (OnlyContent && Of->Kind == Operation::Multiply &&
+        Of->Operands[0] != Of->Operands[1] &&
+        llvm::all_of(Of->Operands, [&](Value Part) {
+          return Part->as(Operation::Content) && isFree(*Part->atom());
+        })) {
+      choose(*Of->Operands[0]->atom(), Needed);
+      choose(*Of->Operands[1]->atom(), 1);
+      return true;
+    }
     if (Of->Kind == Operation::Divide && Of->Operands[1]->isConstant() &&
         solve(Of->Operands[0],
               multiplyAdd(Needed, Of->Operands[1]->Constant, 0), Thread,

@@ -1,0 +1,119 @@
+#include "checks/memory/index-overflow/Products.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace clang::tidy::cuda {
+
+constexpr int64_t LargestStride = 1 << 24;
+
+unsigned Products::widthOf(const Expr &E) const {
+  return !E.isInstantiationDependent() && E.getType()->isIntegerType()
+             ? Context.getIntWidth(E.getType())
+             : 0;
+}
+
+/// The one value that a helper returns.
+static const Expr *resultOf(const Expr &E) {
+  const auto *Call = dyn_cast<CallExpr>(&E);
+  const auto *Block =
+      Call && Call->getDirectCallee() && Call->getNumArgs() == 0 &&
+              runsOnDeviceAlone(*Call->getDirectCallee())
+          ? dyn_cast_or_null<CompoundStmt>(Call->getDirectCallee()->getBody())
+          : nullptr;
+  const auto *Return = Block && Block->size() == 1
+                           ? dyn_cast<ReturnStmt>(Block->body_front())
+                           : nullptr;
+  return Return ? Return->getRetValue() : nullptr;
+}
+
+const BinaryOperator *Products::findProduct(const Expr &Total, QualType Into,
+                                            unsigned Depth) {
+  constexpr unsigned Deepest = 4;
+  const Expr *Bare = Total.IgnoreParenImpCasts();
+  if (const Expr *Held = Depth == Deepest  ? nullptr
+                         : resultOf(*Bare) ? resultOf(*Bare)
+                         : Into.isNull()   ? nullptr
+                                           : body().onlyValueOf(*Bare))
+    return findProduct(*Held, Into, Depth + 1);
+  const auto *Binary = dyn_cast<BinaryOperator>(Bare);
+  if (!Binary ||
+      (Into.isNull() ? widthOf(*Binary) != 32 : widthOf(*Binary) < 32))
+    return nullptr;
+  if (Binary->isAdditiveOp()) {
+    const BinaryOperator *First = findProduct(*Binary->getLHS(), Into, Depth);
+    return First ? First : findProduct(*Binary->getRHS(), Into, Depth);
+  }
+  // A hash is meant to wrap.
+  const auto IsHuge = [&](const Expr *Factor) {
+    return constantValue(*Factor, Context).value_or(0) > LargestStride;
+  };
+  const bool Multiplies =
+      Binary->getOpcode() == BO_Mul ||
+      (Binary->getOpcode() == BO_Shl &&
+       constantValue(*Binary->getRHS(), Context) &&
+       builtinVariableIn(*Binary->getLHS()->IgnoreParenImpCasts()));
+  return Multiplies && !IsHuge(Binary->getLHS()) && !IsHuge(Binary->getRHS()) &&
+                 Numbers.exceeds(Numbers.of(*Binary, body()),
+                                 Into.isNull() ? Binary->getType() : Into)
+             ? Binary
+             : nullptr;
+}
+
+unsigned Products::countUnknownFactors(const Expr &E) {
+  const auto *Binary = dyn_cast<BinaryOperator>(E.IgnoreParenImpCasts());
+  if (Binary && Binary->getOpcode() == BO_Mul)
+    return countUnknownFactors(*Binary->getLHS()) +
+           countUnknownFactors(*Binary->getRHS());
+  return Numbers.exactly(E, body()) ? 0 : 1;
+}
+
+bool Products::widen(const Expr &Total, QualType Wide, FixBuilder &Repair,
+                     bool IsNeeded) {
+  const auto *Binary = dyn_cast<BinaryOperator>(Total.IgnoreParenImpCasts());
+  if (widthOf(*Total.IgnoreParenImpCasts()) == 64)
+    return true;
+  if (Binary && (Binary->isAdditiveOp() || Binary->getOpcode() == BO_Mul ||
+                 Binary->getOpcode() == BO_Shl)) {
+    const bool IsRightWide = widen(*Binary->getRHS(), Wide, Repair);
+    return widen(*Binary->getLHS(), Wide, Repair,
+                 !IsRightWide && (IsNeeded || (!Binary->isAdditiveOp() &&
+                                               findProduct(*Binary)))) ||
+           IsRightWide;
+  }
+  // The product is elsewhere, where others may use it.
+  if (findProduct(Total, Context.IntTy) &&
+      widthOf(*Total.IgnoreParenImpCasts()) == 32 && !IsNeeded)
+    Repair.abandon();
+  if (!IsNeeded)
+    return false;
+  const bool HasParentheses = isa<ParenExpr>(Total.IgnoreImpCasts());
+  Repair.insertBefore(Total.getSourceRange(),
+                      "static_cast<" + spellType(Wide, Context) +
+                          (HasParentheses ? ">" : ">("));
+  if (!HasParentheses)
+    Repair.insertAfter(Total.getSourceRange(), ")");
+  return true;
+}
+
+QualType Products::spellable(QualType Type) {
+  return isa<PredefinedSugarType>(Type) ? Type.getCanonicalType()
+                                        : Type.getUnqualifiedType();
+}
+
+bool Products::countsBlocks(const Expr &E) {
+  llvm::SetVector<const Expr *> Values;
+  Values.insert(&E);
+  for (size_t Next = 0; Next < Values.size(); ++Next)
+    if (anyStatement(Values[Next], [&](const Stmt &S) {
+          if (const Expr *Held = isa<DeclRefExpr>(S)
+                                     ? body().onlyValueOf(cast<Expr>(S))
+                                     : nullptr)
+            Values.insert(Held);
+          const auto Builtin = builtinVariableIn(S);
+          return Builtin &&
+                 (Builtin->first == "blockIdx" || Builtin->first == "gridDim");
+        }))
+      return true;
+  return false;
+}
+
+} // namespace clang::tidy::cuda

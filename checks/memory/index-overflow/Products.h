@@ -1,0 +1,39 @@
+// The products of one function that may not fit 32 bits, and how to widen them.
+
+#pragma once
+
+#include "checks/base/check/Check.h"
+#include "checks/base/flow/Ranges.h"
+
+namespace clang::tidy::cuda {
+
+class Products {
+protected:
+  Products(const FunctionDecl &Function, Unit &Code)
+      : Function(Function), Code(Code), Context(Code.Context),
+        Numbers(Code.ranges()) {}
+
+  const FunctionBody &body() { return Code.bodyOf(Function); }
+  /// 0 if it is no integer.
+  unsigned widthOf(const Expr &E) const;
+  /// A product of 32 bits among the summands that may not fit its type. With
+  /// `Into`, any that may not fit that, also by way of variables.
+  const BinaryOperator *findProduct(const Expr &Total, QualType Into = {},
+                                    unsigned Depth = 0);
+  unsigned countUnknownFactors(const Expr &E);
+  /// Whether it comes from `blockIdx` or `gridDim`.
+  bool countsBlocks(const Expr &E);
+  /// Widens a factor of each product in it that may overflow. Returns whether
+  /// that makes the whole wide.
+  bool widen(const Expr &Total, QualType Wide, FixBuilder &Repair,
+             bool IsNeeded = false);
+  /// `sizeof` has a type that no program can spell.
+  static QualType spellable(QualType Type);
+
+  const FunctionDecl &Function;
+  Unit &Code;
+  const ASTContext &Context;
+  Ranges &Numbers;
+};
+
+} // namespace clang::tidy::cuda
