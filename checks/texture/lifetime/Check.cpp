@@ -71,7 +71,8 @@ bool mayStillRun(const Event &Launch, Value Uses, const Event &End,
     // out.
     if (mayWait(Between) || Between.Kind == Event::LoopCut)
       Parts.push_back(Run.Build.negation(Run.conditionOf(
-          Between.When, Between.Kind == Event::LoopCut ? 0 : FromIteration)));
+          Between.When,
+          Between.Kind == Event::LoopCut ? 0 : FromIteration | FromStatus)));
   return Trace::canHold(Run.Build.all(Parts)) == true;
 }
 
@@ -155,6 +156,14 @@ bool escapes(const Event &Creation, Trace &Run) {
   return !IsKept;
 }
 
+/// After an error of CUDA's, little is expected to work.
+bool followsStatus(const Event &One) {
+  for (const Path *Step = One.When; Step; Step = Step->Outer)
+    if (Step->Kind == Path::Branch && (Step->Condition->From & FromStatus))
+      return true;
+  return false;
+}
+
 void findLeak(const Event &Creation, Trace &Run, Unit &Code) {
   // A graph keeps the handles of the launches that it has captured.
   if (!Run.IsComplete || Run.Entry.isMain() ||
@@ -166,14 +175,12 @@ void findLeak(const Event &Creation, Trace &Run, Unit &Code) {
        ArrayRef(Run.Events).drop_front(&Creation - Run.Events.data())) {
     if (isDestruction(One))
       Alive.push_back(Build.negation(Build.all(
-          {Run.conditionOf(One.When, FromIteration),
+          {Run.conditionOf(One.When, FromIteration | FromStatus),
            isCreatedBy(One.Arguments[0], Creation, Run, /*IfUnknown=*/true)})));
     else if (One.callee() == "cudaDeviceReset" || One.Kind == Event::LoopCut)
       Alive.push_back(Build.negation(Run.conditionOf(One.When)));
-    // After an error of CUDA's, little is expected to work.
-    if (One.Kind != Event::Return ||
-        (One.When && One.When->Kind == Path::Branch &&
-         (One.When->Condition->From & FromStatus)) ||
+
+    if (One.Kind != Event::Return || followsStatus(One) ||
         Trace::canHold(
             Build.all({Build.all(Alive), Run.conditionOf(One.When)})) != true)
       continue;

@@ -219,3 +219,74 @@ void throwsOnError() {
     throw error;
   cudaDestroyTextureObject(image);
 }
+
+// After an error of CUDA's, nothing runs, or nothing was created.
+cudaError_t waitsUnlessFailed(float *out) {
+  const cudaTextureObject_t image = make();
+  sample<<<1, 1>>>(image, out);
+  cudaError_t error = cudaGetLastError();
+  if (error == cudaSuccess)
+    error = cudaDeviceSynchronize();
+  cudaDestroyTextureObject(image);
+  return error;
+}
+void endsIfCreated(float *out) {
+  cudaTextureObject_t image;
+  if (cudaCreateTextureObject(&image, &where, &how, nullptr) == cudaSuccess) {
+    sample<<<1, 1>>>(image, out);
+    cudaDeviceSynchronize();
+    cudaDestroyTextureObject(image);
+  }
+}
+bool endsIfSet(float *out) {
+  cudaTextureObject_t image = 0;
+  bool isGood = cudaCreateTextureObject(&image, &where, &how, nullptr) == cudaSuccess;
+  if (isGood)
+    sample<<<1, 1>>>(image, out);
+  isGood = isGood && !cudaStreamSynchronize(0);
+  if (image)
+    cudaDestroyTextureObject(image);
+  return isGood;
+}
+void leavesUnlessGood(float *out) {
+  const cudaTextureObject_t image = make();
+  if (const cudaError_t error = cudaGetLastError()) {
+    if (error != cudaErrorNotReady && out)
+      return;
+  }
+  cudaDestroyTextureObject(image);
+}
+bool endsOnlyOnError(float *out) {
+  const cudaTextureObject_t image = make();
+  sample<<<1, 1>>>(image, out);
+  if (cudaDeviceSynchronize() != cudaSuccess) {
+    cudaDestroyTextureObject(image);
+    return false;
+  }
+  return true; // finds: leak
+}
+bool returnsOnSuccess(float *out) {
+  const cudaTextureObject_t image = make();
+  sample<<<1, 1>>>(image, out);
+  if (cudaDeviceSynchronize() == cudaSuccess)
+    return true; // finds: leak
+  cudaDestroyTextureObject(image);
+  return false;
+}
+bool hasFailed(cudaError_t error);
+void judgedOutOfSight(float *out) {
+  const cudaTextureObject_t image = make();
+  sample<<<1, 1>>>(image, out);
+  if (!hasFailed(cudaGetLastError()))
+    cudaDeviceSynchronize();
+  if (hasFailed(cudaGetLastError()))
+    return;
+  cudaDestroyTextureObject(image);
+}
+void polls(float *out, cudaStream_t work) {
+  const cudaTextureObject_t image = make();
+  sample<<<1, 1, 0, work>>>(image, out);
+  while (cudaStreamQuery(work) == cudaErrorNotReady) {
+  }
+  cudaDestroyTextureObject(image);
+}

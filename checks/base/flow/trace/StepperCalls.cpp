@@ -196,6 +196,20 @@ void Stepper::expose(const Invocation &Call) {
   }
 }
 
+/// `cudaError_t`, `CUresult`, `cublasStatus_t` and their kin.
+static bool isStatus(QualType Type) {
+  const EnumDecl *Codes = Type.getNonReferenceType()->getAsEnumDecl();
+  const NamedDecl *Named =
+      Codes && Codes->getTypedefNameForAnonDecl()
+          ? cast<NamedDecl>(Codes->getTypedefNameForAnonDecl())
+          : Codes;
+  const StringRef Name = Named ? nameOf(*Named) : "";
+  return (Name.starts_with("cu") || Name.starts_with("nccl") ||
+          Name.starts_with("Npp")) &&
+         (Name.contains("Error") || Name.contains("Status") ||
+          Name.contains("Result"));
+}
+
 /// A call whose body is not stepped through.
 Value Stepper::passOver(const Invocation &Call) {
   const FunctionDecl &Callee = Call.Callee;
@@ -245,9 +259,18 @@ Value Stepper::passOver(const Invocation &Call) {
     fill(Made, sizeOf(Type), *Partial);
     return Made;
   }
-  return isOnHost() && Type->isIntegralOrEnumerationType()
-             ? Build.fresh(isCudaFunction(Callee) ? FromStatus : FromUnknown)
-             : unknown(Type);
+  if (!isOnHost() || !Type->isIntegralOrEnumerationType())
+    return unknown(Type);
+  // After an error of CUDA's, little is expected to work, so its calls succeed.
+  if (isStatus(Type) && isCudaFunction(Callee))
+    return Build.number(0);
+  return Build.fresh(isStatus(Type) ||
+                             llvm::any_of(Callee.parameters(),
+                                          [](const ParmVarDecl *One) {
+                                            return isStatus(One->getType());
+                                          })
+                         ? FromStatus
+                         : FromUnknown);
 }
 
 void Stepper::destroy(const VarDecl &Variable, SourceLocation Loc) {

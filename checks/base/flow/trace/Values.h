@@ -28,7 +28,8 @@ constexpr Sources FromOwnData = 32;
 constexpr Sources FromUnknown = 64;
 /// A result that only the first thread of a group has.
 constexpr Sources FromPartial = 128;
-/// What a host function of CUDA's returns, and what one has created.
+/// What a function out of sight says of one of CUDA's errors, and what CUDA has
+/// created.
 constexpr Sources FromStatus = 256, FromHandle = 512;
 constexpr Sources MayVary = FromThread | FromOwnData | FromUnknown;
 
