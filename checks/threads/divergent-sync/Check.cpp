@@ -55,7 +55,7 @@ public:
         for (const Path *Step = One.When; Step; Step = Step->Outer)
           if ((CountsExits || Step->Kind != Path::Exit) &&
               Seen.insert(Step->Loc).second)
-            addBounds(Step->Condition);
+            addBounds(Step->Condition, Step->Kind == Path::LoopTest);
   }
 
   void run() {
@@ -69,18 +69,23 @@ private:
   static constexpr size_t MostBounds = 4;
 
   /// Keeps the comparisons of a thread's index with an input.
-  void addBounds(Value Condition) {
+  void addBounds(Value Condition, bool IsOfLoop) {
+    // A loop over all rows of a batch counts on their number being round.
+    const auto IsRound = [&](const Term &One) {
+      return Known.isRound(*One.Of) ||
+             (IsOfLoop && One.Of->Kind == Operation::Multiply &&
+              One.Of->From == FromInput);
+    };
     const Atom *Test = Condition->atom();
     if (!Test || !(Test->From & FromThread) || !(Test->From & FromInput) ||
         Bounds.size() == MostBounds)
       return;
     if (Test->Kind == Operation::IsNegative &&
-        llvm::none_of(Test->Operands[0]->Terms,
-                      [&](const Term &One) { return Known.isRound(*One.Of); }))
+        llvm::none_of(Test->Operands[0]->Terms, IsRound))
       Bounds.insert(Test);
     else if (Test->Kind == Operation::Not || Test->Kind == Operation::All)
       for (const Value Part : Test->Operands)
-        addBounds(Part);
+        addBounds(Part, IsOfLoop);
   }
 
   const Absences &absencesOf(size_t Index) {

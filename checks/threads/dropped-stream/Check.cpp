@@ -47,6 +47,23 @@ bool isHandled(const ParmVarDecl &Stream, Program &Code) {
   });
 }
 
+/// Whether the function is done with the stream and has waited for it, and
+/// waits for the device after the call.
+bool isBetweenWaits(const CallExpr &Call, const ParmVarDecl &Stream,
+                    Program &Code) {
+  const std::vector<Occurrence<Expr>> Uses = Code.usesOf(Stream);
+  if (Uses.empty())
+    return false;
+  const FunctionBody &Body = *Uses.back().Body;
+  const auto *Wait = dyn_cast_or_null<CallExpr>(Body.user(*Uses.back().At));
+  return Wait && calleeName(*Wait) == "cudaStreamSynchronize" &&
+         Body.precedes(*Wait, Call) &&
+         llvm::any_of(Body.statements(), [&](const Stmt *Later) {
+           return isa<CallExpr>(Later) && Body.precedes(Call, *Later) &&
+                  calleeName(*cast<CallExpr>(Later)) == "cudaDeviceSynchronize";
+         });
+}
+
 /// Writes the stream, and a 0 for a launch's shared memory if that is left out.
 void passStream(const CallExpr &Call, unsigned Position, bool IsLaunch,
                 StringRef Stream, FixBuilder &Repair) {
@@ -97,7 +114,7 @@ class DroppedStreamCheck : public UnitCheck {
       return;
     const auto Streams = streamsOf(Around, Code.Context);
     if (Streams.empty() || llvm::any_of(Streams, [&](const ParmVarDecl *One) {
-          return isHandled(*One, Code);
+          return isHandled(*One, Code) || isBetweenWaits(Call, *One, Code);
         }))
       return;
 

@@ -200,3 +200,9 @@ __global__ void askedWarpSize(float *cells, int lanes) {
   cells[threadIdx.x] = sum;
 }
 void launchAsked(float *cells, const cudaDeviceProp &card) { askedWarpSize<<<1, 128>>>(cells, card.warpSize); }
+__global__ void rowsOfBatch(float *cells, int batch, int rows) {
+  for (int row = threadIdx.x / 32; row < batch * rows; row += blockDim.x / 32) {
+    cells[row] = 1;
+    __syncthreads();
+  }
+}

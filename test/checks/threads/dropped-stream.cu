@@ -82,3 +82,14 @@ void ordersByHand(float *cells, cudaEvent_t done, cudaStream_t work) {
   cudaEventRecord(done);
   cudaStreamWaitEvent(work, done);
 }
+void waitsOnBothSides(float *cells, cudaStream_t work) {
+  upload(cells, work);
+  cudaStreamSynchronize(work);
+  scale<<<1, 32>>>(cells);
+  cudaDeviceSynchronize();
+}
+void waitsOnlyBefore(float *cells, cudaStream_t work) {
+  cudaStreamSynchronize(work);
+  // CHECK: :[[@LINE+1]]:3: warning: this launch
+  scale<<<1, 32>>>(cells);
+}
