@@ -404,14 +404,14 @@ ConstantRange Ranges::ofBuiltin(StringRef Name, unsigned Axis,
       IsOfGrid ? (Axis == 0 ? INT32_MAX : 65535) : (Axis == 2 ? 64 : 1024);
   ConstantRange Sizes = ConstantRange::getEmpty(Bits);
   if (Function.hasAttr<CUDAGlobalAttr>()) {
+    // The launches that are out of sight are taken to be like the others.
     if (const ArrayRef<LaunchSite> Launches = launchesOf(Function);
         Launches.size() <= MostCallers)
       for (const LaunchSite &One : Launches)
-        Sizes =
-            hull(Sizes, (One.Grid ? ofAxis(IsOfGrid ? *One.Grid : *One.Block,
-                                           Axis, *One.Body)
-                                  : std::nullopt)
-                            .value_or(between(1, Limit)));
+        if (One.Grid)
+          Sizes = hull(
+              Sizes, ofAxis(IsOfGrid ? *One.Grid : *One.Block, Axis, *One.Body)
+                         .value_or(between(1, Limit)));
   } else if (Depth < DeepestQuestion && callersOf(Function).size() <= 2) {
     // A helper runs in its callers' grids.
     const llvm::SaveAndRestore Deeper(Depth, Depth + DeepestQuestion / 4);

@@ -86,8 +86,7 @@ private:
     if (const auto *Product = dyn_cast<BinaryOperator>(&Bare))
       return isBlockCount(*Product->getLHS()) &&
              isBlockCount(*Product->getRHS());
-    const auto Builtin = builtinVariableIn(Bare);
-    return Builtin && Builtin->first == "gridDim";
+    return isOfGrid(Bare);
   }
 
   bool isSummand(const Expr &E) {

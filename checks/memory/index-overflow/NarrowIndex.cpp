@@ -1,4 +1,5 @@
 #include "checks/memory/index-overflow/NarrowIndex.h"
+#include "checks/base/frontend/SharedVariables.h"
 
 namespace clang::tidy::cuda {
 namespace {
@@ -96,16 +97,26 @@ private:
            });
   }
 
-  /// Whether a loop also tests it against a constant, or it indexes an array.
+  /// An array of fixed size, or a pointer into shared memory.
+  bool isSmallBuffer(const Expr &Buffer) {
+    return Buffer.IgnoreParenImpCasts()->getType()->isConstantArrayType() ||
+           comesFrom(Buffer, [](const Stmt &S) {
+             const auto *Name = dyn_cast<DeclRefExpr>(&S);
+             const auto *Variable =
+                 Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+             return Variable && isShared(*Variable) &&
+                    Variable->hasExternalStorage();
+           });
+  }
+
+  /// Whether a loop also tests it against a constant, or it indexes a small
+  /// buffer.
   bool staysSmall(const VarDecl &Counter) {
     return llvm::any_of(body().uses(Counter), [&](const Expr *Use) {
       const auto *Item =
           dyn_cast_or_null<ArraySubscriptExpr>(body().user(*Use));
       const auto *Test = dyn_cast_or_null<BinaryOperator>(body().user(*Use));
-      return Item ? Item->getBase()
-                        ->IgnoreParenImpCasts()
-                        ->getType()
-                        ->isConstantArrayType()
+      return Item ? isSmallBuffer(*Item->getBase())
                   : Test && Test->getOpcode() == BO_LT &&
                         constantValue(*Test->getRHS(), Context) &&
                         operatorOf(body().user(*Test)) == OO_AmpAmp;

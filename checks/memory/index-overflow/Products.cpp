@@ -99,7 +99,8 @@ QualType Products::spellable(QualType Type) {
                                         : Type.getUnqualifiedType();
 }
 
-bool Products::countsBlocks(const Expr &E) {
+bool Products::comesFrom(const Expr &E,
+                         llvm::function_ref<bool(const Stmt &)> Matches) {
   llvm::SetVector<const Expr *> Values;
   Values.insert(&E);
   for (size_t Next = 0; Next < Values.size(); ++Next)
@@ -108,12 +109,16 @@ bool Products::countsBlocks(const Expr &E) {
                                      ? body().onlyValueOf(cast<Expr>(S))
                                      : nullptr)
             Values.insert(Held);
-          const auto Builtin = builtinVariableIn(S);
-          return Builtin &&
-                 (Builtin->first == "blockIdx" || Builtin->first == "gridDim");
+          return Matches(S);
         }))
       return true;
   return false;
+}
+
+bool isOfGrid(const Stmt &S) {
+  const auto Builtin = builtinVariableIn(S);
+  return Builtin &&
+         (Builtin->first == "blockIdx" || Builtin->first == "gridDim");
 }
 
 } // namespace clang::tidy::cuda

@@ -7,6 +7,9 @@
 
 namespace clang::tidy::cuda {
 
+/// A member of `blockIdx` or `gridDim`.
+bool isOfGrid(const Stmt &S);
+
 class Products {
 protected:
   Products(const FunctionDecl &Function, Unit &Code)
@@ -21,8 +24,9 @@ protected:
   const BinaryOperator *findProduct(const Expr &Total, QualType Into = {},
                                     unsigned Depth = 0);
   unsigned countUnknownFactors(const Expr &E);
-  /// Whether it comes from `blockIdx` or `gridDim`.
-  bool countsBlocks(const Expr &E);
+  /// Whether a part of it matches, also by way of variables.
+  bool comesFrom(const Expr &E, llvm::function_ref<bool(const Stmt &)> Matches);
+  bool countsBlocks(const Expr &E) { return comesFrom(E, isOfGrid); }
   /// Widens a factor of each product in it that may overflow. Returns whether
   /// that makes the whole wide.
   bool widen(const Expr &Total, QualType Wide, FixBuilder &Repair,

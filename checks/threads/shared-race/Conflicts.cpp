@@ -57,6 +57,15 @@ llvm::BitVector threadsOf(const Event &Access, Witness &Example) {
   return Users &= Example.reaching(Access.When).Surely;
 }
 
+/// Whether a guessed count lets all threads make it.
+bool isBoundedByGuess(const Event &Access, Witness &Example) {
+  for (const Path *Step = Access.When; Step; Step = Step->Outer)
+    if (Step->boundsThreadByInput() &&
+        Example.evaluate(Step->Condition).IsGuessed)
+      return true;
+  return false;
+}
+
 /// Calls `Visit` with each thread and each piece of `Unit` bytes that it
 /// touches. Returns false if that is not all.
 bool forEachCell(const Event &Access, int64_t Unit, Trace &Run,
@@ -71,7 +80,15 @@ bool forEachCell(const Event &Access, int64_t Unit, Trace &Run,
     return false;
   const int64_t Size = sizeOfShared(*Access.Address->Base);
   bool IsAll = Reaching.Surely == Reaching.Maybe;
-  const llvm::BitVector Threads = threadsOf(Access, Example);
+  llvm::BitVector Threads = threadsOf(Access, Example);
+  // A guess that leads out of the array is too large, and the count may be 1.
+  if (Size &&
+      llvm::any_of(Threads.set_bits(),
+                   [&](unsigned Thread) { return Offsets[Thread] >= Size; }) &&
+      isBoundedByGuess(Access, Example)) {
+    Threads.reset(Threads.find_first() + 1, Threads.size());
+    IsAll = false;
+  }
   for (const unsigned Thread : Threads.set_bits()) {
     const int64_t Offset = Offsets[Thread];
     if (Offset < 0 || Offset > (Size ? Size : FarthestOffset) - Access.Bytes) {
@@ -168,17 +185,12 @@ private:
 
   /// The caller may keep a count within one warp.
   bool mayKeepToOneWarp(const Event &Earlier, const Event &Later) {
-    const auto IsBounded = [&](const Event &Access) {
-      for (const Path *Step = Access.When; Step; Step = Step->Outer)
-        if (Step->boundsThreadByInput() &&
-            Example.evaluate(Step->Condition).IsGuessed)
-          return true;
-      return false;
-    };
+
     const auto [Entry, IsNew] = InOneWarp.try_emplace({&Earlier, &Later});
     if (IsNew)
       Entry->second =
-          IsBounded(Earlier) && IsBounded(Later) &&
+          isBoundedByGuess(Earlier, Example) &&
+          isBoundedByGuess(Later, Example) &&
           std::any_of(&Earlier, &Later, std::mem_fn(&Event::isWarpBarrier));
     return Entry->second;
   }

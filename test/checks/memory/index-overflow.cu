@@ -135,6 +135,8 @@ void startAll(float *cells, size_t blocks) {
   const auto chosen = &byVariable;
   cudaFuncSetCacheConfig(chosen, cudaFuncCachePreferL1);
   chosen<<<32, 256>>>(cells);
+  cudaKernelNodeParams node = {};
+  node.func = (void *)byVariable;
 }
 template <class Work> __global__ void each(Work work) { work(); }
 void inLambda(float *cells, int width, int height, size_t blocks) {
@@ -143,4 +145,12 @@ void inLambda(float *cells, int width, int height, size_t blocks) {
     const size_t i = blockIdx.x * blockDim.x + threadIdx.x; // finds: late-widening
     cells[i % pixels] = 0;
   });
+}
+__global__ void numbersBlocks(float *sums, const int *ids, int64_t count) {
+  extern __shared__ char pool[];
+  int *copy = reinterpret_cast<int *>(pool);
+  for (int i = threadIdx.x; i < count; i += blockDim.x)
+    copy[i] = ids[i];
+  const size_t block = blockIdx.y * gridDim.x + blockIdx.x;
+  sums[block] = copy[0];
 }

@@ -378,3 +378,15 @@ void launchCounts(int *cells, int count) {
   manyItems<<<1, 256>>>(cells, 200);
   launchIn(launchedAsWarp, dim3(32), cells);
 }
+
+// No caller can ask for more than the array holds, and it may ask for one.
+__global__ void __launch_bounds__(128) bestOfRows(const int *in, int *out, int rows, int wanted) {
+  __shared__ int best[4];
+  for (int row = 0; row < rows; ++row) {
+    if (threadIdx.x % 32 == 0)
+      best[threadIdx.x / 32] = in[row + threadIdx.x];
+    __syncthreads();
+    for (int i = threadIdx.x; i < wanted; i += blockDim.x)
+      out[row + i] = best[i];
+  }
+}
