@@ -131,13 +131,29 @@ struct Alias {
   CUDA_TIDY_FIELDS(Node, Name, File)
 };
 
-/// Another function that a call might select instead.
-struct Rival {
+/// One of several functions with one name.
+struct Namesake {
   NodeId Id;
   unsigned MinArity = 0, MaxArity = 0;
-  /// In the same overload set, or in another specialization of the class.
-  bool IsClose = false;
-  CUDA_TIDY_FIELDS(Id, MinArity, MaxArity, IsClose)
+  bool IsKernel = false, IsProjectDeviceCode = false;
+  /// For a member: its class's name, and whether that also takes this name from
+  /// a base.
+  std::optional<std::string> Class;
+  bool IsAlsoInherited = false;
+  CUDA_TIDY_FIELDS(Id, MinArity, MaxArity, IsKernel, IsProjectDeviceCode, Class,
+                   IsAlsoInherited)
+
+  /// One name may find both: in the same overload set, or in another
+  /// specialization of the class.
+  bool isCloseTo(const Namesake &Other) const {
+    return Class == Other.Class ||
+           (Class && Other.Class && (IsAlsoInherited || Other.IsAlsoInherited));
+  }
+  /// Whether a call of `Other` might select this instead.
+  bool isRivalOf(const Namesake &Other) const {
+    return IsKernel == Other.IsKernel &&
+           (IsProjectDeviceCode || isCloseTo(Other));
+  }
 };
 
 /// Where parameters, arguments or members can be added.
@@ -172,13 +188,15 @@ struct Function {
   /// The first and last token of each definition.
   std::vector<std::pair<Place, Place>> Definitions;
   std::vector<NodeId> Reads;
-  std::vector<Rival> Rivals;
+  /// If it has namesakes: itself as one, and their index in
+  /// `UnitFacts::Namesakes`.
+  std::optional<std::pair<Namesake, size_t>> Among;
   /// Why its signature must stay.
   std::optional<Note> Obstacle;
   CUDA_TIDY_FIELDS(Id, Name, QualifiedName, Scope, Signature, Where, IsKernel,
                    IsTemplate, IsInline, HasExternalLinkage, IsExternC,
                    RunsOnHost, MinArity, MaxArity, ParameterCount,
-                   ParameterBytes, ParameterLists, Definitions, Reads, Rivals,
+                   ParameterBytes, ParameterLists, Definitions, Reads, Among,
                    Obstacle)
 };
 
@@ -358,6 +376,9 @@ struct UnitFacts {
   /// Its textures are in the order of their declarations.
   Rewrite Parts;
   std::vector<Function> Functions;
+  /// One list for each name, as a list for each function would grow with the
+  /// square.
+  std::vector<std::vector<Namesake>> Namesakes;
   std::vector<Call> Calls;
   std::vector<Functor> Functors;
   /// Of the macros that paste, or that hold text which may have to change.
@@ -383,10 +404,10 @@ struct UnitFacts {
   }
   CUDA_TIDY_FIELDS(MainFile, IsCuda, IsRelocatable, HasMain, NamesKernelOnHost,
                    HasNamedForm, MergedFunctions, HasOwnTemplates,
-                   ConstantBytes, Files, Parts, Functions, Calls, Functors,
-                   Expansions, DeviceTypes, PassesTexturesOnDevice, Binds,
-                   HostCalls, LaunchesOnStream, TextureTakers, ObjectTakers,
-                   DriverCalls, StringifiedNames)
+                   ConstantBytes, Files, Parts, Functions, Namesakes, Calls,
+                   Functors, Expansions, DeviceTypes, PassesTexturesOnDevice,
+                   Binds, HostCalls, LaunchesOnStream, TextureTakers,
+                   ObjectTakers, DriverCalls, StringifiedNames)
 };
 
 /// Stands for all that a unit does to textures through pointers, references

@@ -34,21 +34,6 @@ bool onlyConfigures(const Stmt *User) {
          Name.starts_with("cudaOccupancy");
 }
 
-/// One name may find both: they are not members, or their classes have one name
-/// or one takes that name from a base.
-bool areClose(const FunctionDecl &First, const FunctionDecl &Second) {
-  const auto *A = dyn_cast<CXXRecordDecl>(First.getDeclContext()),
-             *B = dyn_cast<CXXRecordDecl>(Second.getDeclContext());
-  if (!A || !B)
-    return A == B;
-  const auto Inherits = [&](const CXXRecordDecl *From) {
-    return llvm::any_of(
-        From->lookup(First.getDeclName()),
-        llvm::IsaPred<UsingShadowDecl, UnresolvedUsingValueDecl>);
-  };
-  return A->getName() == B->getName() || Inherits(A) || Inherits(B);
-}
-
 } // namespace
 
 const FunctionDecl &familyOf(const FunctionDecl &Declared) {
@@ -130,7 +115,7 @@ void CallCollector::visit(const FunctionDecl &Declared) {
   if ((Declared.getIdentifier() ||
        (Declared.getOverloadedOperator() == OO_Call && isOfInterest(Declared) &&
         !isLambdaCallOperator(&Declared))) &&
-      &familyOf(Declared) == &Declared)
+      &familyOf(Declared) == &Declared && !Declared.isInStdNamespace())
     ByName[Declared.getDeclName()].push_back(&Declared);
   if (!isOfInterest(Declared))
     return;
@@ -277,6 +262,7 @@ void CallCollector::visitUse(const OverloadExpr &Lookup,
 }
 
 void CallCollector::findRivals() {
+  llvm::DenseMap<DeclarationName, size_t> Lists;
   for (const auto &[Family, Index] : Indices) {
     Function &Found = Out.Facts.Functions[Index];
     for (const CallExpr *Call : OpenCalls)
@@ -286,22 +272,46 @@ void CallCollector::findRivals() {
         Found.Obstacle = {Out.Places.reported(Call->getBeginLoc()),
                           "a build's flag may make this a call of '" +
                               Found.Name + "', which reads it"};
-    for (const FunctionDecl *Other : rivalsOf(*Family))
-      Found.Rivals.push_back(
-          {idOf(*Other), Other->getMostRecentDecl()->getMinRequiredArguments(),
-           maxArity(*Other), areClose(*Other, *Family)});
+    const ArrayRef<const FunctionDecl *> Others = namesakesOf(*Family);
+    if (llvm::all_of(Others, [Own = Family](const FunctionDecl *One) {
+          return One == Own;
+        }))
+      continue;
+    const auto [Entry, IsNew] =
+        Lists.try_emplace(Family->getDeclName(), Out.Facts.Namesakes.size());
+    if (IsNew) {
+      std::vector<Namesake> &All = Out.Facts.Namesakes.emplace_back();
+      for (const FunctionDecl *Other : Others)
+        All.push_back(asNamesake(*Other));
+    }
+    Found.Among.emplace(asNamesake(*Family), Entry->second);
   }
 }
 
-SmallVector<const FunctionDecl *>
-CallCollector::rivalsOf(const FunctionDecl &Family) const {
-  SmallVector<const FunctionDecl *> Found;
-  for (const FunctionDecl *Other : ByName.lookup(Family.getDeclName()))
-    if (Other != &Family && !Other->isInStdNamespace() &&
-        Other->hasAttr<CUDAGlobalAttr>() == Family.hasAttr<CUDAGlobalAttr>() &&
-        (areClose(*Other, Family) || isOfInterest(*Other)))
-      Found.push_back(Other);
-  return Found;
+ArrayRef<const FunctionDecl *>
+CallCollector::namesakesOf(const FunctionDecl &Family) const {
+  const auto Found = ByName.find(Family.getDeclName());
+  return Found == ByName.end() ? ArrayRef<const FunctionDecl *>()
+                               : Found->second;
+}
+
+const Namesake &CallCollector::asNamesake(const FunctionDecl &Family) {
+  const auto [Entry, IsNew] = Namesakes.try_emplace(&Family);
+  Namesake &Made = Entry->second;
+  if (!IsNew)
+    return Made;
+  Made.Id = idOf(Family);
+  Made.MinArity = Family.getMostRecentDecl()->getMinRequiredArguments();
+  Made.MaxArity = maxArity(Family);
+  Made.IsKernel = Family.hasAttr<CUDAGlobalAttr>();
+  Made.IsProjectDeviceCode = isOfInterest(Family);
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(Family.getDeclContext())) {
+    Made.Class = Class->getName();
+    Made.IsAlsoInherited =
+        llvm::any_of(Class->lookup(Family.getDeclName()),
+                     llvm::IsaPred<UsingShadowDecl, UnresolvedUsingValueDecl>);
+  }
+  return Made;
 }
 
 void CallCollector::describeLaunch(const CallSite &Launch) {
@@ -330,16 +340,23 @@ void CallCollector::settleCalls() {
   std::vector<bool> IsOpen(Out.Facts.Calls.size());
   for (const CallSite &One : Sites) {
     const FunctionDecl &Family = familyOf(*One.Callee);
-    if (IsOpen[One.Index] || functionOf(Family).Rivals.empty())
+    if (IsOpen[One.Index] || !functionOf(Family).Among)
       continue;
     SmallVector<const FunctionDecl *> Overloads{&Family};
     bool HasOtherClass = false, HasOtherScope = false;
-    for (const FunctionDecl *Other : rivalsOf(Family))
+    const Namesake &Own = asNamesake(Family);
+    for (const FunctionDecl *Other : namesakesOf(Family)) {
+      if (Other == &Family || !asNamesake(*Other).isRivalOf(Own))
+        continue;
       if (Other->getDeclContext()->getRedeclContext()->Equals(
               Family.getDeclContext()->getRedeclContext()))
         Overloads.push_back(Other);
       else
-        (areClose(*Other, Family) ? HasOtherScope : HasOtherClass) = true;
+        (asNamesake(*Other).isCloseTo(Own) ? HasOtherScope : HasOtherClass) =
+            true;
+    }
+    if (Overloads.size() == 1 && !HasOtherScope && !HasOtherClass)
+      continue;
     IsOpen[One.Index] =
         !One.Caller || HasOtherScope ||
         (HasOtherClass && !hasSettledClass(*One.Written, *One.Caller, Out)) ||

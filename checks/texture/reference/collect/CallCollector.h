@@ -57,7 +57,9 @@ private:
 
   void record(const Use &Found);
   void describeLaunch(const CallSite &Launch);
-  SmallVector<const FunctionDecl *> rivalsOf(const FunctionDecl &Family) const;
+  /// It may be among them itself.
+  ArrayRef<const FunctionDecl *> namesakesOf(const FunctionDecl &Family) const;
+  const Namesake &asNamesake(const FunctionDecl &Family);
   void findRivals();
   void settleCalls();
 
@@ -67,6 +69,7 @@ private:
   llvm::MapVector<const FunctionDecl *, size_t> Indices;
   llvm::DenseMap<DeclarationName, llvm::SmallVector<const FunctionDecl *, 1>>
       ByName;
+  std::map<const FunctionDecl *, Namesake> Namesakes;
   llvm::DenseSet<SourceLocation> Resolved;
   std::vector<std::pair<SourceLocation, Use>> Unresolved;
   llvm::StringMap<size_t> CallIndices;

@@ -40,7 +40,7 @@ std::optional<Accessor> planAccessor(ProjectFacts &Sources,
       Launched.Definition.empty() ? Launched : Graph[Launched.Definition];
   const Function &Kernel = Defined.Merged;
   Accessor Planned{Kernel.Name + "_" + One.Name, {}};
-  if (Kernel.IsTemplate || !Kernel.Rivals.empty() ||
+  if (Kernel.IsTemplate || !Defined.Rivals.empty() ||
       Kernel.Definitions.size() != 1 || Defined.DefiningUnits.size() != 1 ||
       !Sources.Whole.spellings(Planned.Name).empty())
     return std::nullopt;

@@ -157,11 +157,11 @@ void CallGraph::addPeers() {
       // Only an overload of its own may take a texture that it does not read.
       join(Id, Other.Id,
            /*IsForReaders=*/
-           llvm::none_of(Node.Merged.Rivals, [&](const Rival &Near) {
+           llvm::none_of(Node.Rivals, [&](const Rival &Near) {
              return Near.IsClose && Near.Id == Other.Id;
            }));
     }
-    for (const Rival &Other : Node.Merged.Rivals)
+    for (const Rival &Other : Node.Rivals)
       if (const GraphFunction *Known = find(Other.Id);
           Known && aritiesOverlap(Node.Merged, 0, Other, 0) &&
           (Node.hasOpenCall() || Known->hasOpenCall()))
@@ -189,6 +189,28 @@ SmallVector<GraphFunction *, 1> CallGraph::functionsAround(const Place &Where) {
   return Found;
 }
 
+void CallGraph::addRivals(const UnitFacts &Facts) {
+  std::vector<llvm::DenseSet<const GraphFunction *> *> Given;
+  Given.reserve(Facts.Namesakes.size());
+  for (std::vector<Namesake> Copy : Facts.Namesakes)
+    Given.push_back(&MergedNamesakes[serialize(Copy)]);
+  for (const Function &Declared : Facts.Functions) {
+    GraphFunction &Node = Functions.at(Declared.Id);
+    if (!Declared.Among || !Given[Declared.Among->second]->insert(&Node).second)
+      continue;
+    const auto &[Own, Index] = *Declared.Among;
+    llvm::StringSet<> Known;
+    for (const Rival &Other : Node.Rivals)
+      Known.insert(Other.Id);
+    // Overloads that a macro within a macro declares have one id.
+    bool HasPassedItself = false;
+    for (const Namesake &Other : Facts.Namesakes[Index])
+      if ((Other.Id != Own.Id || std::exchange(HasPassedItself, true)) &&
+          Other.isRivalOf(Own) && Known.insert(Other.Id).second)
+        Node.Rivals.push_back({Other, Other.isCloseTo(Own)});
+  }
+}
+
 void CallGraph::add(const UnitFacts &Facts) {
   for (const Function &Declared : Facts.Functions) {
     const auto [Entry, IsNew] = Functions.try_emplace(Declared.Id);
@@ -198,10 +220,7 @@ void CallGraph::add(const UnitFacts &Facts) {
     appendNew(Merged.ParameterLists, Declared.ParameterLists);
     appendNew(Merged.Definitions, Declared.Definitions);
     appendNew(Merged.Reads, Declared.Reads);
-    for (const Rival &Other : Declared.Rivals)
-      if (llvm::none_of(Merged.Rivals,
-                        [&](const Rival &R) { return R.Id == Other.Id; }))
-        Merged.Rivals.push_back(Other);
+
     Merged.ParameterBytes =
         std::max(Merged.ParameterBytes, Declared.ParameterBytes);
     if (!Merged.Obstacle)
@@ -211,6 +230,7 @@ void CallGraph::add(const UnitFacts &Facts) {
     Entry->second.Units.push_back(&Facts);
     Entry->second.IsRelocatable |= Facts.IsRelocatable;
   }
+  addRivals(Facts);
   for (const Call &Invocation : Facts.Calls)
     Functions.at(Invocation.Callee).Calls.push_back({&Invocation, &Facts});
   for (const ObjectTaker &Taker : Facts.ObjectTakers)

@@ -13,10 +13,16 @@ struct UnitCall {
   const UnitFacts *Unit;
 };
 
+/// Another function that a call might select instead.
+struct Rival : Namesake {
+  bool IsClose = false;
+};
+
 /// A function, or a class that carries textures for its methods.
 struct GraphFunction {
   /// What all units know of it.
   Function Merged;
+  std::vector<Rival> Rivals;
   std::vector<UnitCall> Calls;
   /// Those that declare it.
   std::vector<const UnitFacts *> Units;
@@ -82,12 +88,16 @@ public:
 
 private:
   void add(const UnitFacts &Facts);
+  void addRivals(const UnitFacts &Facts);
   void addCarriers(ProjectFacts &Sources);
   void findDefinitions(ProjectFacts &Sources);
   void addPeers();
   void join(const NodeId &First, const NodeId &Second, bool IsForReaders);
 
   std::map<NodeId, GraphFunction> Functions;
+  /// Most units have the same lists of namesakes. These are their bytes, each
+  /// with the functions that have been given it.
+  llvm::StringMap<llvm::DenseSet<const GraphFunction *>> MergedNamesakes;
   llvm::StringMap<Place> ForeignUses, UnfollowedUses;
   llvm::StringMap<SmallVector<const ObjectTaker *, 1>> ObjectTakers;
 };

@@ -174,7 +174,7 @@ private:
     if (Changed.IsKernel &&
         Changed.ParameterBytes + 8 * Added > MaxParameterBytes)
       return Note{Changed.Where, Name + " has no room for more parameters"};
-    for (const Rival &Other : Changed.Rivals)
+    for (const Rival &Other : Node.Rivals)
       if (!isApartFrom(Node, Other, Needed))
         return Note{
             Changed.Where,

@@ -178,7 +178,7 @@ private:
         const auto Callers = Graph.functionsAround(Place::of(Use));
         for (const GraphFunction *Caller : Callers)
           Node.UnparsedCallers.insert(Caller->Merged.Id);
-        return !Callers.empty() && Node.Merged.Rivals.empty();
+        return !Callers.empty() && Node.Rivals.empty();
       });
     requireParse(Node, Mark, Uses);
   }
