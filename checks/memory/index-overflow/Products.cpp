@@ -105,9 +105,16 @@ bool Products::comesFrom(const Expr &E,
   Values.insert(&E);
   for (size_t Next = 0; Next < Values.size(); ++Next)
     if (anyStatement(Values[Next], [&](const Stmt &S) {
-          if (const Expr *Held = isa<DeclRefExpr>(S)
-                                     ? body().onlyValueOf(cast<Expr>(S))
-                                     : nullptr)
+          const auto *Name = dyn_cast<DeclRefExpr>(&S);
+          const auto *Variable =
+              Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+          // A pointer that moves stays in its kind of memory.
+          if (const Expr *Held = !Variable ? nullptr
+                                 : Variable->getType()->isPointerType() &&
+                                         Variable->isLocalVarDecl() &&
+                                         Variable->getInit()
+                                     ? Variable->getInit()
+                                     : body().onlyValueOf(*Name))
             Values.insert(Held);
           return Matches(S);
         }))

@@ -81,10 +81,12 @@ bool forEachCell(const Event &Access, int64_t Unit, Trace &Run,
   const int64_t Size = sizeOfShared(*Access.Address->Base);
   bool IsAll = Reaching.Surely == Reaching.Maybe;
   llvm::BitVector Threads = threadsOf(Access, Example);
-  // A guess that leads out of the array is too large, and the count may be 1.
+  // Where the array is too small for even a warp, the count may well be 1.
   if (Size &&
       llvm::any_of(Threads.set_bits(),
-                   [&](unsigned Thread) { return Offsets[Thread] >= Size; }) &&
+                   [&](unsigned Thread) {
+                     return Thread < WarpSize && Offsets[Thread] >= Size;
+                   }) &&
       isBoundedByGuess(Access, Example)) {
     Threads.reset(Threads.find_first() + 1, Threads.size());
     IsAll = false;
@@ -185,7 +187,6 @@ private:
 
   /// The caller may keep a count within one warp.
   bool mayKeepToOneWarp(const Event &Earlier, const Event &Later) {
-
     const auto [Entry, IsNew] = InOneWarp.try_emplace({&Earlier, &Later});
     if (IsNew)
       Entry->second =

@@ -149,6 +149,7 @@ void inLambda(float *cells, int width, int height, size_t blocks) {
 __global__ void numbersBlocks(float *sums, const int *ids, int64_t count) {
   extern __shared__ char pool[];
   int *copy = reinterpret_cast<int *>(pool);
+  copy += 4;
   for (int i = threadIdx.x; i < count; i += blockDim.x)
     copy[i] = ids[i];
   const size_t block = blockIdx.y * gridDim.x + blockIdx.x;

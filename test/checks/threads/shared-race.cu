@@ -390,3 +390,10 @@ __global__ void __launch_bounds__(128) bestOfRows(const int *in, int *out, int r
       out[row + i] = best[i];
   }
 }
+__global__ void nextOfSome(int *cells, int count) {
+  __shared__ int copy[256];
+  if (threadIdx.x < count)
+    copy[threadIdx.x] = cells[threadIdx.x];
+  if (threadIdx.x + 1 < count)
+    cells[threadIdx.x] = copy[threadIdx.x + 1]; // finds: read-after-write
+}
