@@ -158,7 +158,7 @@ ConstantRange Ranges::compute(const Expr &E, const FunctionBody &Body) {
       return ofAxis(*Member->getBase(), Field->getFieldIndex(), Body)
           .value_or(ofUnknown(E.getType()));
   const ValueDecl *Named = namedDecl(E);
-  const ConstantRange Values =
+  ConstantRange Values =
       isa_and_nonnull<VarDecl>(Named)
           ? heldBy(ofVariable(*cast<VarDecl>(Named), Body), E.getType())
           : ofUnknown(E.getType());
