@@ -41,13 +41,13 @@ void LaunchSites::follow(const Expr &Use, const FunctionBody &Body,
       Launch && Launch->getCallee() == Whole &&
       Launch->getConfig()->getNumArgs() >= 2)
     return Found.push_back({Launch->getConfig()->getArg(0),
-                            Launch->getConfig()->getArg(1), &Body, false});
+                            Launch->getConfig()->getArg(1), &Body});
   const StringRef Name = Call ? calleeName(*Call) : "";
   if (Name.starts_with("cudaFunc") || Name.starts_with("cudaOccupancy"))
     return;
   if ((Name == "cudaLaunchKernel" || Name == "cudaLaunchCooperativeKernel") &&
       Call->getNumArgs() > 2)
-    return Found.push_back({Call->getArg(1), Call->getArg(2), &Body, false});
+    return Found.push_back({Call->getArg(1), Call->getArg(2), &Body});
 
   // It goes on in a local variable, or in a helper's parameter.
   const VarDecl *Variable = Body.initializedBy(*Whole);
@@ -65,7 +65,7 @@ void LaunchSites::follow(const Expr &Use, const FunctionBody &Body,
                                           ? Next->uses(*Variable)
                                           : ArrayRef<const Expr *>();
   if (Uses.empty() || Uses.size() > MostUses || Depth == DeepestHelper)
-    return Found.push_back({nullptr, nullptr, &Body, true});
+    return Found.push_back({nullptr, nullptr, &Body});
   for (const Expr *Further : Uses)
     follow(*Further, *Next, Depth + 1, Found);
 }

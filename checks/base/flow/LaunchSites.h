@@ -11,8 +11,9 @@ struct LaunchSite {
   /// Both are null where the kernel goes out of sight.
   const Expr *Grid, *Block;
   const FunctionBody *Body;
-  /// False for `<<<>>>`, which cannot ask for an overlap with another kernel.
-  bool MayHaveAttributes;
+
+  /// None of the launches that are followed takes any, such as for an overlap.
+  bool mayHaveAttributes() const { return !Grid; }
 };
 
 class LaunchSites {

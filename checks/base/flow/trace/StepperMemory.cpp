@@ -399,10 +399,10 @@ Value Stepper::read(Value Address, const Expr &From) {
 }
 
 void Stepper::assign(const Expr &Target, Value Address, Value Held) {
-  if (Event *Write = access(Event::Write, Address, Target.getType(), Target))
-    Write->Held = partialIn(Held, Target.getType())
-                      ? partialIn(Held, Target.getType())
-                      : Held;
+  if (Event *Write = access(Event::Write, Address, Target.getType(), Target)) {
+    const Value Partial = partialIn(Held, Target.getType());
+    Write->Held = Partial ? Partial : Held;
+  }
   store(Address, Held, Target.getType(), Target.getExprLoc());
 }
 
