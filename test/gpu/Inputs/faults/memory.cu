@@ -1,3 +1,4 @@
+#include "dependent.h"
 #include "trial.h"
 #include <cstdint>
 
@@ -121,6 +122,17 @@ bool oddRegion() {
   return finished() && out[0] == 31;
 }
 
+__global__ void readTwice(int *cells) {
+  const int old = __ldg(cells);
+  cells[0] = old + 1;
+  cells[1] = EITHER(__ldg(cells), cells[0]);
+}
+bool staleLoad() {
+  int *cells = zeroed<int>(2);
+  readTwice<<<1, 1>>>(cells);
+  return finished() && cells[1] == 1;
+}
+
 __global__ void readBack(const int *EITHER(__restrict__, ) in, int *EITHER(__restrict__, ) out) {
   const int old = in[0];
   out[0] = old + 1;
@@ -132,28 +144,13 @@ bool aliasedArguments() {
   return finished() && cells[1] == 1;
 }
 
-__global__ void produce(int *cell) {
-  cudaTriggerProgrammaticLaunchCompletion();
-  stall();
-  *cell = 1;
-}
 __global__ void consume(const int *EITHER(__restrict__, ) in, int *EITHER(__restrict__, ) out) {
+  // ptxas starts the load before this store, and so before the wait.
+  out[1] = 0;
   cudaGridDependencySynchronize();
-  *out = *in;
+  out[0] = *in;
 }
-bool dependentLaunch() {
-  int *cells = zeroed<int>(2);
-  cudaLaunchAttribute overlap = {};
-  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  overlap.val.programmaticStreamSerializationAllowed = 1;
-  cudaLaunchConfig_t launch = {1, 1, 0, nullptr, &overlap, 1};
-  cudaStreamCreate(&launch.stream);
-  // The first launch loads the kernel, and that waits.
-  cudaLaunchKernelEx(&launch, consume, cells, cells + 1);
-  produce<<<1, 1, 0, launch.stream>>>(cells);
-  cudaLaunchKernelEx(&launch, consume, cells, cells + 1);
-  return finished() && cells[1] == 1;
-}
+bool dependentLaunch() { return seesProduct(consume); }
 
 int main(int count, char **arguments) {
   return run({{"cuda-index-overflow:late-widening", lateWidening},
@@ -168,6 +165,7 @@ int main(int count, char **arguments) {
               {"cuda-misaligned-access:offset", oddOffset},
               {"cuda-misaligned-access:buffer", looseBuffer},
               {"cuda-misaligned-access:region", oddRegion},
+              {"cuda-const-unsafe-load:stale-load", staleLoad},
               {"cuda-const-unsafe-load:aliased-arguments", aliasedArguments},
               {"cuda-const-unsafe-load:dependent-launch", dependentLaunch}},
              count, arguments);

@@ -56,17 +56,24 @@ bool leak() {
   return true;
 }
 
-__global__ void fetchLate(cudaTextureObject_t image, float *out) {
-  stall();
-  *out = tex1Dfetch<float>(image, 1);
-}
+// The driver keeps an object's place free for the launches that it has queued, but not for captured ones.
 bool inFlight() {
   float *out = zeroed<float>(1), *ones = holding(1), *twos = holding(2);
+  cudaStream_t work;
+  cudaStreamCreate(&work);
   const cudaTextureObject_t image = over(ones);
-  fetchLate<<<1, 1>>>(image, out);
-  EITHER(, cudaDeviceSynchronize());
-  cudaDestroyTextureObject(image);
-  return gives(over(twos), out, 1);
+  cudaStreamBeginCapture(work, cudaStreamCaptureModeRelaxed);
+  fetchItem<<<1, 1, 0, work>>>(image, out);
+  EITHER(cudaDestroyTextureObject(image), );
+  cudaGraph_t graph;
+  cudaStreamEndCapture(work, &graph);
+  cudaGraphExec_t steps;
+  cudaGraphInstantiate(&steps, graph);
+  const cudaTextureObject_t next = over(twos);
+  cudaGraphLaunch(steps, work);
+  const bool isRight = gives(next, out, 1);
+  EITHER(, cudaDestroyTextureObject(image));
+  return isRight;
 }
 
 struct Owner {

@@ -34,17 +34,21 @@ bool writeAfterRead() {
   return finished() && out[0] == 1;
 }
 
+// The rest of a warp waits for lanes that stall, but goes on without those that sleep.
+__device__ void fallBehind() {
+  for (int nap = 0; nap < 100; ++nap)
+    __nanosleep(100000);
+}
+
 __global__ void inStep(int *out) {
   __shared__ volatile int cells[32];
   cells[threadIdx.x] = 0;
   __syncwarp();
-  if (threadIdx.x >= 16) {
-    stall();
-    cells[threadIdx.x] = 1;
-  }
+  if (threadIdx.x >= 16)
+    fallBehind();
+  cells[threadIdx.x] = 1;
   WARP_BARRIER;
-  if (threadIdx.x < 16)
-    out[threadIdx.x] = cells[threadIdx.x + 16];
+  out[threadIdx.x] = cells[threadIdx.x ^ 16];
 }
 bool lockstep() {
   int *out = zeroed<int>(32);
@@ -84,7 +88,7 @@ bool partialWarp() {
   return finished() && cells[0] == 7;
 }
 
-__global__ void vote(unsigned *out) { out[threadIdx.x] = __ballot_sync(EITHER(0xffffu, ~0u), 1); }
+__global__ void vote(unsigned *out) { out[threadIdx.x] = __ballot_sync(EITHER(1u << (threadIdx.x ^ 1), ~0u), 1); }
 bool shortMask() {
   unsigned *out = zeroed<unsigned>(32);
   vote<<<1, 32>>>(out);
@@ -100,11 +104,11 @@ bool oddWidth() {
   return finished() && out[5] == 0 && out[13] == 12 && out[23] == 12;
 }
 
-using Reduce = cub::BlockReduce<int, 64>;
-// The first thread adds the warps' sums, and is late once it has its own.
+using Reduce = cub::BlockReduce<int, 128>;
+// The first thread adds the warps' sums, and is late to read the third.
 struct LateSum {
   __device__ int operator()(int a, int b) const {
-    if (a == 16 && b == 16 && threadIdx.x == 0)
+    if (a == 32 && b == 32)
       stall();
     return a + b;
   }
@@ -119,8 +123,8 @@ __global__ void twice(int *out) {
 }
 bool reusedStorage() {
   int *out = zeroed<int>(1);
-  twice<<<1, 64>>>(out);
-  return finished() && *out == 6464;
+  twice<<<1, 128>>>(out);
+  return finished() && *out == 128 * 101;
 }
 
 __global__ void apart(int *out) {
@@ -131,20 +135,20 @@ __global__ void apart(int *out) {
 }
 bool privateStorage() {
   int *out = zeroed<int>(1);
-  apart<<<1, 64>>>(out);
-  return finished() && *out == 2016;
+  apart<<<1, 128>>>(out);
+  return finished() && *out == 127 * 64;
 }
 
 __global__ void inLastThread(int *out) {
   __shared__ Reduce::TempStorage storage;
   const int sum = Reduce(storage).Sum(int(threadIdx.x));
-  if (threadIdx.x == EITHER(63, 0))
+  if (threadIdx.x == EITHER(127, 0))
     *out = sum;
 }
 bool partialResult() {
   int *out = zeroed<int>(1);
-  inLastThread<<<1, 64>>>(out);
-  return finished() && *out == 2016;
+  inLastThread<<<1, 128>>>(out);
+  return finished() && *out == 127 * 64;
 }
 
 __global__ void setLate(int *cell) {

@@ -41,6 +41,7 @@ inline __device__ void stall() {
   const long long start = clock64();
   while (clock64() - start < 100000000) {
   }
+  asm volatile("" ::: "memory");
 }
 
 inline int run(const std::vector<Trial> &trials, int count, char **arguments) {
