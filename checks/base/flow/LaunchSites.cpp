@@ -9,13 +9,20 @@ void LaunchSites::findNames() {
   if (std::exchange(HasNames, true))
     return;
   for (const FunctionDecl *Function : Code.functions())
-    if (!Function->isDependentContext())
-      forEachStatement(*Function, [&](const Stmt &S) {
-        if (const auto *Name = dyn_cast<DeclRefExpr>(&S);
-            Name && Name->getDecl()->hasAttr<CUDAGlobalAttr>())
-          Names[Name->getDecl()->getCanonicalDecl()].emplace_back(Name,
-                                                                  Function);
-      });
+    forEachStatement(*Function, [&](const Stmt &S) {
+      const auto Note = [&](const NamedDecl &Named) {
+        const FunctionDecl *Kernel = Named.getAsFunction();
+        if (Kernel && Kernel->hasAttr<CUDAGlobalAttr>())
+          (Function->isDependentContext() ? NamesInTemplates[asWritten(*Kernel)]
+                                          : Names[Kernel->getCanonicalDecl()])
+              .emplace_back(cast<Expr>(&S), Function);
+      };
+      if (const auto *Name = dyn_cast<DeclRefExpr>(&S))
+        Note(*Name->getDecl());
+      else if (const auto *Overloads = dyn_cast<OverloadExpr>(&S))
+        for (const NamedDecl *Candidate : Overloads->decls())
+          Note(*Candidate->getUnderlyingDecl());
+    });
 }
 
 ArrayRef<LaunchSite> LaunchSites::of(const FunctionDecl &Kernel) {
@@ -23,7 +30,10 @@ ArrayRef<LaunchSite> LaunchSites::of(const FunctionDecl &Kernel) {
   if (!IsNew)
     return Entry->second;
   findNames();
-  for (const auto &[Name, Holder] : Names.lookup(Entry->first))
+  for (const auto &[Name, Holder] :
+       Names.contains(Entry->first)
+           ? Names.lookup(Entry->first)
+           : NamesInTemplates.lookup(asWritten(Kernel)))
     follow(*Name, Code.bodyOf(*Holder), 0, Entry->second);
   return Entry->second;
 }

@@ -20,7 +20,8 @@ class LaunchSites {
 public:
   explicit LaunchSites(Program &Code) : Code(Code) {}
 
-  /// Those of this very function or instance.
+  /// Those of this very function or instance, or else those in the text of
+  /// templates.
   ArrayRef<LaunchSite> of(const FunctionDecl &Kernel);
 
 private:
@@ -33,7 +34,7 @@ private:
   /// Each expression that names a kernel, with the function that holds it.
   llvm::DenseMap<const Decl *,
                  SmallVector<std::pair<const Expr *, const FunctionDecl *>, 1>>
-      Names;
+      Names, NamesInTemplates;
   std::map<const Decl *, std::vector<LaunchSite>> Known;
 };
 

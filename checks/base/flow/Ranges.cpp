@@ -50,6 +50,16 @@ ArrayRef<Occurrence<CallExpr>> Ranges::callersOf(const FunctionDecl &Function) {
   return Entry->second;
 }
 
+ArrayRef<Occurrence<CallExpr>>
+Ranges::callersAsWrittenOf(const FunctionDecl &Function) {
+  if (!callersOf(Function).empty())
+    return callersOf(Function);
+  const auto [Entry, IsNew] = WrittenCallers.try_emplace(asWritten(Function));
+  if (IsNew)
+    Entry->second = Code.callsTo(Function);
+  return Entry->second;
+}
+
 std::vector<Occurrence<Expr>>
 Ranges::argumentsFor(const ParmVarDecl &Parameter) {
   const auto *Owner = dyn_cast<FunctionDecl>(Parameter.getDeclContext());
@@ -343,6 +353,11 @@ std::optional<ConstantRange> Ranges::ofAxis(const Expr &Size, unsigned Axis,
   const Expr *Bare = Size.IgnoreParens();
   while (isTransparent(Bare) || isa<ExplicitCastExpr>(Bare))
     Bare = cast<Expr>(*Bare->child_begin());
+  // In a template's text a size is not yet a `dim3`, and may have no type.
+  if (Bare->isInstantiationDependent() || Bare->getType().isNull())
+    return ofUnknown(Code.Context.IntTy);
+  if (Bare->getType()->isIntegerType())
+    return Axis == 0 ? of(*Bare, Body) : between(1, 1);
   if (const auto *Made = dyn_cast<CXXConstructExpr>(Bare)) {
     if (Made->getNumArgs() == 3)
       return heldBy(of(*Made->getArg(Axis), Body), Code.Context.UnsignedIntTy);
@@ -362,6 +377,20 @@ std::optional<ConstantRange> Ranges::ofAxis(const Expr &Size, unsigned Axis,
       Parameter ? ofAxisPassedFor(*Parameter, Axis)
                 : ofAxis(*Variable->getInit(), Axis, Body);
   for (const Expr *Use : Body.uses(*Variable)) {
+    if (const auto *Whole =
+            dyn_cast_or_null<CXXOperatorCallExpr>(Body.user(*Use));
+        Values && Whole && Whole->getOperator() == OO_Equal) {
+      if (!Body.contains(*Whole->getArg(0), *Use))
+        continue;
+      // Variables may be assigned to each other, so only a few are followed.
+      const llvm::SaveAndRestore Further(Depth, Depth + DeepestQuestion / 3);
+      const std::optional<ConstantRange> Own =
+          ofAxis(*Whole->getArg(1), Axis, Body);
+      if (!Own)
+        return std::nullopt;
+      Values = hull(*Values, *Own);
+      continue;
+    }
     const auto *Member = dyn_cast_or_null<MemberExpr>(Body.user(*Use));
     const auto *Field =
         Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
@@ -412,10 +441,12 @@ ConstantRange Ranges::ofBuiltin(StringRef Name, unsigned Axis,
           Sizes = hull(
               Sizes, ofAxis(IsOfGrid ? *One.Grid : *One.Block, Axis, *One.Body)
                          .value_or(between(1, Limit)));
-  } else if (Depth < DeepestQuestion && callersOf(Function).size() <= 2) {
+  } else if (const ArrayRef<Occurrence<CallExpr>> Calls =
+                 callersAsWrittenOf(Function);
+             Depth < DeepestQuestion && Calls.size() <= 2) {
     // A helper runs in its callers' grids.
     const llvm::SaveAndRestore Deeper(Depth, Depth + DeepestQuestion / 4);
-    for (const auto &[Call, Caller] : callersOf(Function))
+    for (const auto &[Call, Caller] : Calls)
       Sizes = hull(Sizes, ofBuiltin(IsOfGrid ? "gridDim" : "blockDim", Axis,
                                     Caller->function()));
   }

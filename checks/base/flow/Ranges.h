@@ -49,6 +49,9 @@ private:
                                             const FunctionBody &Body);
   std::optional<llvm::ConstantRange> ofAxisPassedFor(const ParmVarDecl &Size,
                                                      unsigned Axis);
+  /// Its callers, or else the calls in the text of templates.
+  ArrayRef<Occurrence<CallExpr>>
+  callersAsWrittenOf(const FunctionDecl &Function);
   /// None unless all are in sight.
   std::vector<Occurrence<Expr>> argumentsFor(const ParmVarDecl &Parameter);
   llvm::ConstantRange ofUnknown(QualType Type) const;
@@ -58,7 +61,8 @@ private:
   Program &Code;
   LaunchSites Sites;
   std::map<const void *, llvm::ConstantRange> Known;
-  std::map<const FunctionDecl *, std::vector<Occurrence<CallExpr>>> Callers;
+  std::map<const FunctionDecl *, std::vector<Occurrence<CallExpr>>> Callers,
+      WrittenCallers;
   unsigned Depth = 0;
 };
 

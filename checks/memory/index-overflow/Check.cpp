@@ -42,6 +42,43 @@ public:
   }
 
 private:
+  /// On the device, what a library takes is a seed; on the host, what the
+  /// program's own function takes need be no size.
+  bool takesSize(const CallExpr &Call, bool IsOnDevice) {
+    return IsOnDevice ==
+               isProjectCode(Call.getDirectCallee()->getLocation(), Code.SM) ||
+           calleeName(Call).contains_insensitive("alloc");
+  }
+
+  bool isSeed(const VarDecl &Wide) {
+    return !body().uses(Wide).empty() &&
+           llvm::all_of(body().uses(Wide), [&](const Expr *Use) {
+             const auto *Call = dyn_cast_or_null<CallExpr>(body().user(*Use));
+             return Call && calleeName(*Call).starts_with("curand");
+           });
+  }
+
+  /// Whether all that it is tested against has 32 bits. A grid that covers such
+  /// a count fits them too.
+  bool hasNarrowBound(const VarDecl &Wide) {
+    bool IsTested = false;
+    for (const Expr *Use : body().uses(Wide)) {
+      const auto *Test = dyn_cast_or_null<BinaryOperator>(body().user(*Use));
+      if (!Test || !Test->isRelationalOp())
+        continue;
+      const Expr &Bound =
+          *(body().contains(*Test->getLHS(), *Use) ? Test->getRHS()
+                                                   : Test->getLHS())
+               ->IgnoreParenImpCasts();
+      if (constantValue(Bound, Context))
+        continue;
+      if (widthOf(Bound) != 32 || findProduct(Bound, Context.IntTy))
+        return false;
+      IsTested = true;
+    }
+    return IsTested;
+  }
+
   /// Whether the use of the widened value shows that it may be large.
   bool isMeantWide(const CastExpr &Cast, const BinaryOperator &Product,
                    bool IsOnDevice) {
@@ -50,13 +87,12 @@ private:
         isa_and_nonnull<ExplicitCastExpr>(User) || isa<ExplicitCastExpr>(Cast);
     while (isa_and_nonnull<ExplicitCastExpr>(User))
       User = body().user(*cast<Expr>(User));
-    // On the device, what a library takes is a seed; on the host, what the
-    // program's own function takes need be no size.
     if (const auto *Call = dyn_cast_or_null<CallExpr>(User);
         Call && Call->getDirectCallee())
-      return IsOnDevice == isProjectCode(Call->getDirectCallee()->getLocation(),
-                                         Code.SM) ||
-             calleeName(*Call).contains_insensitive("alloc");
+      return takesSize(*Call, IsOnDevice);
+    if (const VarDecl *Holder = body().initializedBy(Cast);
+        Holder && IsOnDevice && (isSeed(*Holder) || hasNarrowBound(*Holder)))
+      return false;
     const auto *Binary = dyn_cast_or_null<BinaryOperator>(User);
     // A loop's step is small, unless it is the grid's.
     if (Binary && isa_and_nonnull<ForStmt>(body().parent(*Binary)) &&

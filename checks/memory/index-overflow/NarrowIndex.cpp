@@ -27,7 +27,7 @@ public:
         widthOf(*Index.IgnoreParenImpCasts()) != 32 || widthOf(Limit) != 64 ||
         Numbers.of(Limit, body()).getSignedMax().getSignificantBits() <=
             WideBound ||
-        Numbers.exactly(Limit, body()))
+        Numbers.exactly(Limit, body()) || isInnerExtent(Limit))
       return;
     const Expr *Initial = body().onlyValueOf(Index) ? body().onlyValueOf(Index)
                                                     : Variable->getInit();
@@ -65,6 +65,13 @@ public:
   }
 
 private:
+  /// A tensor's `size(1)` has 64 bits however short that axis is.
+  bool isInnerExtent(const Expr &Limit) {
+    const auto *Call = dyn_cast<CXXMemberCallExpr>(&body().resolved(Limit));
+    return Call && Call->getNumArgs() == 1 &&
+           constantValue(*Call->getArg(0), Context).value_or(0) != 0;
+  }
+
   /// Whether the test is a loop's, which also adds to the variable. One thread
   /// that counts by one is unlikely to get far, unless its caller says how far.
   bool counts(const VarDecl &Variable, const BinaryOperator &Test,

@@ -94,9 +94,15 @@ bool Products::widen(const Expr &Total, QualType Wide, FixBuilder &Repair,
   return true;
 }
 
-QualType Products::spellable(QualType Type) {
-  return isa<PredefinedSugarType>(Type) ? Type.getCanonicalType()
-                                        : Type.getUnqualifiedType();
+QualType Products::spellable(QualType Type) const {
+  if (!isa<PredefinedSugarType, BuiltinType>(Type))
+    return Type.getUnqualifiedType();
+  const auto *Size = Context.getTranslationUnitDecl()
+                         ->lookup(&Context.Idents.get("size_t"))
+                         .find_first<TypedefNameDecl>();
+  return Size && Context.hasSameUnqualifiedType(Type, Size->getUnderlyingType())
+             ? Context.getTypeDeclType(static_cast<const TypeDecl *>(Size))
+             : Type.getCanonicalType().getUnqualifiedType();
 }
 
 bool Products::comesFrom(const Expr &E,

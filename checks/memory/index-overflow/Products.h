@@ -31,8 +31,9 @@ protected:
   /// that makes the whole wide.
   bool widen(const Expr &Total, QualType Wide, FixBuilder &Repair,
              bool IsNeeded = false);
-  /// `sizeof` has a type that no program can spell.
-  static QualType spellable(QualType Type);
+  /// `sizeof` has a type that no program can spell, and `unsigned long` has 32
+  /// bits on Windows. Both become `size_t`.
+  QualType spellable(QualType Type) const;
 
   const FunctionDecl &Function;
   Unit &Code;

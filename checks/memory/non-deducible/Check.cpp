@@ -64,10 +64,14 @@ std::optional<Suspect> suspect(const FunctionDecl &Function, Program &Code) {
     return std::nullopt;
   Suspect Result{Template, undeducibleParameters(*Template)};
   // No syntax gives a constructor its template arguments.
-  if (!isa<CXXConstructorDecl>(Function))
-    llvm::erase_if(Result.Parameters, [&](unsigned Position) {
-      return isMentioned(*Template, Position, Code);
-    });
+  if (!isa<CXXConstructorDecl>(Function)) {
+    // A caller that gives a needed parameter gives those before it too.
+    const auto LastNeeded =
+        llvm::find_if(llvm::reverse(Result.Parameters), [&](unsigned Position) {
+          return isMentioned(*Template, Position, Code);
+        });
+    Result.Parameters.erase(Result.Parameters.begin(), LastNeeded.base());
+  }
   if (Result.Parameters.empty() || expectsExplicitArguments(Function))
     return std::nullopt;
   return Result;

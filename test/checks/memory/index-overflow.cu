@@ -35,7 +35,10 @@ __global__ void narrow(float *cells, size_t count) {
 }
 void volume(float *cells, int width, int height, int depth) {
   const size_t count = width * height * depth; // finds: narrow-size
-  cudaMemset(cells, 0, count * sizeof(float));
+    cudaMemset(cells, 0, count * sizeof(float));
+  cudaMemset(cells, 0, width * height * depth * sizeof(float)); // finds: narrow-size
+  // FIXED: cudaMemset(cells, 0, static_cast<size_t>(width) * height * depth * sizeof(float));
+
   cudaMemset(cells, 0, width * height * sizeof(float)); // with TwoFactors: narrow-size
 }
 __global__ void bare(float *cells, int width) {
@@ -154,4 +157,67 @@ __global__ void numbersBlocks(float *sums, const int *ids, int64_t count) {
     copy[i] = ids[i];
   const size_t block = blockIdx.y * gridDim.x + blockIdx.x;
   sums[block] = copy[0];
+}
+
+// Grids that are assigned, or written in a template that nothing instantiates.
+__global__ void resident(float *cells, size_t count) {
+  for (size_t i = GLOBAL_INDEX; i < count; i += gridDim.x * blockDim.x)
+    cells[i] = 0;
+}
+__global__ void reassigned(float *cells, size_t count) {
+  const size_t i = blockIdx.x * blockDim.x + threadIdx.x; // finds: late-widening
+  cells[i] = 0;
+}
+void assignGrids(float *cells, size_t count) {
+  int blocks, threads;
+  dim3 grid, block, first, second;
+  cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, resident);
+  grid = dim3(blocks, 1, 1);
+  block = threads;
+  resident<<<grid, block>>>(cells, count);
+  first = second;
+  second = first;
+  second = dim3(count / 256);
+  reassigned<<<first, 256>>>(cells, count);
+}
+template <class Item> __device__ void clearFrom(Item *cells, size_t count) {
+  for (size_t i = GLOBAL_INDEX; i < count; i += gridDim.x * blockDim.x)
+    cells[i] = 0;
+}
+template <class Item> __global__ void clear(Item *cells, size_t count) { clearFrom(cells, count); }
+template <class Item> __global__ void clearOne(Item *cells) { size_t i = GLOBAL_INDEX; cells[i] = 0; }
+template <class Item> __global__ void clearAny(Item *cells) {
+  const size_t i = blockIdx.x * blockDim.x + threadIdx.x; // finds: late-widening
+  cells[i] = 0;
+}
+template <class Buffer> void clearAll(Buffer buffer, size_t count) {
+  const auto blocks = min(buffer.size() / 256, size_t{4096});
+  clear<<<blocks, 256>>>(buffer.data(), count);
+  dim3 grid(blocks, 1, 1);
+  clearOne<typename Buffer::Item><<<grid, 256>>>(buffer.data());
+  clearAny<<<count / 256, Buffer::Threads>>>(buffer.data());
+}
+
+// A wide type that the use does not need.
+__device__ void curand_init(unsigned long long seed, unsigned long long sequence);
+__global__ void seeds() {
+  const uint64_t sequence = GLOBAL_INDEX;
+  curand_init(7, sequence);
+}
+__global__ void narrowBound(float *cells, int count, int rows, size_t total) {
+  const size_t i = GLOBAL_INDEX;
+  const size_t j = blockIdx.x * blockDim.x + threadIdx.x; // finds: late-widening
+  const size_t k = blockIdx.x * blockDim.x + threadIdx.x; // finds: late-widening
+  if (i < count && j < count * rows && k < count && k < total)
+    cells[i + j + k] = 0;
+}
+struct Matrix {
+  float *cells;
+  __device__ int64_t size(int axis) const;
+};
+__global__ void alongAxes(Matrix items) {
+  for (int column = threadIdx.x; column < items.size(1); column += blockDim.x)
+    items.cells[column] = 0;
+  for (int row = threadIdx.x; row < items.size(0); row += blockDim.x) // finds: narrow-counter
+    items.cells[row] = 0;
 }

@@ -112,6 +112,7 @@ template <class Spare> int twin(int) { return 2; }
 
 // All that follows must stay quiet.
 template <class T> T make(int) { return T(); }
+template <class Spare, class T> T makeFrom(int) { return T(); }
 template <int N> int scaled(int x) { return N * x; }
 template <class T, class Spare = void> int defaulted(T) { return 0; }
 template <class Spare = void> int defaultedEarlier(int);
