@@ -8,7 +8,7 @@ namespace clang::tidy::cuda {
 using llvm::APInt;
 using llvm::ConstantRange;
 
-constexpr unsigned DeepestQuestion = 60, MostCallers = 64;
+constexpr unsigned MostCallers = 64;
 /// A test against less than this picks a case, and bounds nothing.
 constexpr int64_t SmallestBound = 32;
 
@@ -16,11 +16,11 @@ static APInt wide(int64_t Number) {
   return {Ranges::Bits, uint64_t(Number), true};
 }
 
-static ConstantRange between(int64_t Low, int64_t High) {
+ConstantRange Ranges::between(int64_t Low, int64_t High) {
   return {wide(Low), wide(High) + 1};
 }
 
-static ConstantRange hull(const ConstantRange &A, const ConstantRange &B) {
+ConstantRange Ranges::hull(const ConstantRange &A, const ConstantRange &B) {
   return A.unionWith(B, ConstantRange::Signed);
 }
 
@@ -154,6 +154,10 @@ ConstantRange Ranges::compute(const Expr &E, const FunctionBody &Body) {
     return of(*cast<Expr>(*E.child_begin()), Body);
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&E))
     return of(*Default->getExpr(), Body);
+  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(&E))
+    return of(*Default->getExpr(), Body);
+  if (isa<ImplicitValueInitExpr>(E))
+    return between(0, 0);
   if (const auto *List = dyn_cast<InitListExpr>(&E);
       List && List->getNumInits() == 1)
     return of(*List->getInit(0), Body);
@@ -163,10 +167,11 @@ ConstantRange Ranges::compute(const Expr &E, const FunctionBody &Body) {
   if (const auto *Call = dyn_cast<CallExpr>(&E))
     return ofCall(*Call, Body);
   if (const auto *Member = dyn_cast<MemberExpr>(&E))
-    if (const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
-        Field && nameOf(*Field->getParent()) == "dim3")
-      return ofAxis(*Member->getBase(), Field->getFieldIndex(), Body)
-          .value_or(ofUnknown(E.getType()));
+    if (const auto Values = ofMember(*Member, Body);
+        Values && *Values != ofUnknown(E.getType()))
+      return heldBy(*Values, E.getType());
+  if (const auto *Item = dyn_cast<ArraySubscriptExpr>(&E))
+    return ofItem(*Item, Body).value_or(ofUnknown(E.getType()));
   const ValueDecl *Named = namedDecl(E);
   ConstantRange Values =
       isa_and_nonnull<VarDecl>(Named)
@@ -348,81 +353,9 @@ ConstantRange Ranges::ofVariable(const VarDecl &Variable,
   return Entry->second;
 }
 
-std::optional<ConstantRange> Ranges::ofAxis(const Expr &Size, unsigned Axis,
-                                            const FunctionBody &Body) {
-  const Expr *Bare = Size.IgnoreParens();
-  while (isTransparent(Bare) || isa<ExplicitCastExpr>(Bare))
-    Bare = cast<Expr>(*Bare->child_begin());
-  // In a template's text a size is not yet a `dim3`, and may have no type.
-  if (Bare->isInstantiationDependent() || Bare->getType().isNull())
-    return ofUnknown(Code.Context.IntTy);
-  if (Bare->getType()->isIntegerType())
-    return Axis == 0 ? of(*Bare, Body) : between(1, 1);
-  if (const auto *Made = dyn_cast<CXXConstructExpr>(Bare)) {
-    if (Made->getNumArgs() == 3)
-      return heldBy(of(*Made->getArg(Axis), Body), Code.Context.UnsignedIntTy);
-    return Made->getNumArgs() == 1 ? ofAxis(*Made->getArg(0), Axis, Body)
-                                   : std::nullopt;
-  }
-  const auto *Variable = dyn_cast_or_null<VarDecl>(namedDecl(*Bare));
-  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Variable);
-  if (!Variable || Depth > DeepestQuestion ||
-      (!Variable->hasLocalStorage() &&
-       !Variable->getType().isConstQualified()) ||
-      (!Parameter &&
-       (!Variable->getInit() || Body.contains(*Variable->getInit(), *Bare))))
-    return std::nullopt;
-  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-  std::optional<ConstantRange> Values =
-      Parameter ? ofAxisPassedFor(*Parameter, Axis)
-                : ofAxis(*Variable->getInit(), Axis, Body);
-  for (const Expr *Use : Body.uses(*Variable)) {
-    if (const auto *Whole =
-            dyn_cast_or_null<CXXOperatorCallExpr>(Body.user(*Use));
-        Values && Whole && Whole->getOperator() == OO_Equal) {
-      if (!Body.contains(*Whole->getArg(0), *Use))
-        continue;
-      // Variables may be assigned to each other, so only a few are followed.
-      const llvm::SaveAndRestore Further(Depth, Depth + DeepestQuestion / 3);
-      const std::optional<ConstantRange> Own =
-          ofAxis(*Whole->getArg(1), Axis, Body);
-      if (!Own)
-        return std::nullopt;
-      Values = hull(*Values, *Own);
-      continue;
-    }
-    const auto *Member = dyn_cast_or_null<MemberExpr>(Body.user(*Use));
-    const auto *Field =
-        Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
-    if (!Values || (!Field && Body.mayChange(*Use)))
-      return std::nullopt;
-    if (!Field || Field->getFieldIndex() != Axis || !Body.mayChange(*Member))
-      continue;
-    const auto *Assignment =
-        dyn_cast_or_null<BinaryOperator>(Body.user(*Member));
-    if (!Assignment || Assignment->getOpcode() != BO_Assign)
-      return std::nullopt;
-    Values = hull(*Values, of(*Assignment->getRHS(), Body));
-  }
-  return Values;
-}
-
-std::optional<ConstantRange> Ranges::ofAxisPassedFor(const ParmVarDecl &Size,
-                                                     unsigned Axis) {
-  const llvm::SaveAndRestore Deeper(Depth, Depth + DeepestQuestion / 3);
-  std::optional<ConstantRange> Values;
-  for (const auto &[Argument, Caller] : argumentsFor(Size)) {
-    const std::optional<ConstantRange> Own = ofAxis(*Argument, Axis, *Caller);
-    if (!Own)
-      return std::nullopt;
-    Values = Values ? hull(*Values, *Own) : *Own;
-  }
-  return Values;
-}
-
 std::optional<int64_t> Ranges::exactAxis(const Expr &Size, unsigned Axis,
                                          const FunctionBody &Body) {
-  const std::optional<ConstantRange> Values = ofAxis(Size, Axis, Body);
+  const std::optional<ConstantRange> Values = ofField(Size, Axis, Body);
   return Values ? onlyOne(*Values) : std::nullopt;
 }
 
@@ -439,7 +372,7 @@ ConstantRange Ranges::ofBuiltin(StringRef Name, unsigned Axis,
       for (const LaunchSite &One : Launches)
         if (One.Grid)
           Sizes = hull(
-              Sizes, ofAxis(IsOfGrid ? *One.Grid : *One.Block, Axis, *One.Body)
+              Sizes, ofField(IsOfGrid ? *One.Grid : *One.Block, Axis, *One.Body)
                          .value_or(between(1, Limit)));
   } else if (const ArrayRef<Occurrence<CallExpr>> Calls =
                  callersAsWrittenOf(Function);

@@ -37,6 +37,11 @@ public:
   }
 
 private:
+  static constexpr unsigned DeepestQuestion = 60;
+
+  static llvm::ConstantRange between(int64_t Low, int64_t High);
+  static llvm::ConstantRange hull(const llvm::ConstantRange &A,
+                                  const llvm::ConstantRange &B);
   llvm::ConstantRange compute(const Expr &E, const FunctionBody &Body);
   llvm::ConstantRange ofBinary(const BinaryOperator &Binary,
                                const FunctionBody &Body);
@@ -45,10 +50,19 @@ private:
                                  const FunctionBody &Body);
   llvm::ConstantRange ofBuiltin(StringRef Name, unsigned Axis,
                                 const FunctionDecl &Function);
-  std::optional<llvm::ConstantRange> ofAxis(const Expr &Size, unsigned Axis,
+  std::optional<llvm::ConstantRange> ofMember(const MemberExpr &Member,
+                                              const FunctionBody &Body);
+  /// Empty for a field that is not initialised.
+  std::optional<llvm::ConstantRange> ofField(const Expr &Object, unsigned Index,
+                                             const FunctionBody &Body);
+  std::optional<llvm::ConstantRange> ofConstructed(const CXXConstructExpr &Made,
+                                                   unsigned Index,
+                                                   const FunctionBody &Body);
+  std::optional<llvm::ConstantRange>
+  ofFieldOfVariable(const VarDecl &Variable, unsigned Index,
+                    const FunctionBody &Body);
+  std::optional<llvm::ConstantRange> ofItem(const ArraySubscriptExpr &Item,
                                             const FunctionBody &Body);
-  std::optional<llvm::ConstantRange> ofAxisPassedFor(const ParmVarDecl &Size,
-                                                     unsigned Axis);
   /// Its callers, or else the calls in the text of templates.
   ArrayRef<Occurrence<CallExpr>>
   callersAsWrittenOf(const FunctionDecl &Function);
@@ -61,6 +75,9 @@ private:
   Program &Code;
   LaunchSites Sites;
   std::map<const void *, llvm::ConstantRange> Known;
+  std::map<std::pair<const VarDecl *, unsigned>,
+           std::optional<llvm::ConstantRange>>
+      KnownFields;
   std::map<const FunctionDecl *, std::vector<Occurrence<CallExpr>>> Callers,
       WrittenCallers;
   unsigned Depth = 0;

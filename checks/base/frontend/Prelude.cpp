@@ -81,7 +81,9 @@ class PreludeAction : public PluginASTAction {
     Consumers.push_back(createFallbackLookup());
     Consumers.push_back(createLibraryNameWithdrawer());
     Consumers.push_back(createMemberRestorer());
-    std::vector<FindRespellings *> Everywhere{blankCompilerErrors}, InUserFiles;
+    std::vector<FindRespellings *> Everywhere{blankCompilerErrors,
+                                              blankLibraryFaults},
+        InUserFiles;
     if (Compiler.getLangOpts().CUDA) {
       surroundCudaWrapper(PP);
       Consumers.push_back(createMemberTargetCopier(PP));

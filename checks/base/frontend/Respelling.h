@@ -24,6 +24,9 @@ std::vector<Respelling> blankArchitectures(StringRef Text);
 /// compiler is not clang.
 std::vector<Respelling> blankCompilerErrors(StringRef Text);
 
+/// Blanks what is no valid C++ in the toolkit's headers.
+std::vector<Respelling> blankLibraryFaults(StringRef Text);
+
 using FindRespellings = std::vector<Respelling>(StringRef Text);
 
 /// `InUserFiles` are not applied to system headers.

@@ -98,6 +98,10 @@ private:
 
   /// The size that the function allocates the buffer with.
   const Expr *allocatedSize() const {
+    if (const auto *Made = dyn_cast<CallExpr>(
+            Body.resolved(*Typed->IgnoreParenCasts()).IgnoreParenCasts());
+        Made && calleeName(*Made) == "malloc" && Made->getNumArgs() == 1)
+      return Made->getArg(0);
     const ValueDecl *Buffer = namedDecl(*Typed->IgnoreParenCasts());
     for (const Expr *Use : Buffer ? Body.uses(*Buffer).take_front(MostUses)
                                   : ArrayRef<const Expr *>()) {

@@ -94,6 +94,10 @@ private:
         Holder && IsOnDevice && (isSeed(*Holder) || hasNarrowBound(*Holder)))
       return false;
     const auto *Binary = dyn_cast_or_null<BinaryOperator>(User);
+    // A hash is meant to wrap.
+    if (Binary &&
+        llvm::is_contained({BO_Xor, BO_XorAssign}, Binary->getOpcode()))
+      return false;
     // A loop's step is small, unless it is the grid's.
     if (Binary && isa_and_nonnull<ForStmt>(body().parent(*Binary)) &&
         Binary->isCompoundAssignmentOp())

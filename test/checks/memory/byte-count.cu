@@ -133,3 +133,10 @@ void asWorkspace(float *workspace, int rows) {
   cudaMemset(workspace, 0, rows * sizeof(short));
   consume(reinterpret_cast<short *>(workspace));
 }
+
+void roomOnBothSides(size_t count) {
+  const size_t bytes = count * sizeof(double);
+  float *host = static_cast<float *>(malloc(bytes)), *device;
+  cudaMalloc(&device, bytes);
+  cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost);
+}

@@ -221,3 +221,32 @@ __global__ void alongAxes(Matrix items) {
   for (int row = threadIdx.x; row < items.size(0); row += blockDim.x) // finds: narrow-counter
     items.cells[row] = 0;
 }
+__global__ void mixes(uint64_t *keys, int left) { *keys ^= left * 7937; }
+
+// Values that are kept in fields and tables.
+struct Extent { int width, height, depth = 3; };
+struct Limits { const int cells = 4096, layers = 8, channels = 4; };
+void readExtent(Extent &extent);
+static void clearExtent(float *cells, const Extent &extent) {
+  cudaMemset(cells, 0, extent.width * extent.height * extent.depth * sizeof(float));
+}
+void fromFields(float *cells, const Limits &limits, int choice, int side) {
+  uint3 cube;
+  cube.x = cube.y = cube.z = 2000 / 10;
+  cudaMemset(cells, 0, cube.x * cube.y * cube.z * sizeof(float));
+  const int3 made = make_int3(2048, 2048, 16);
+  cudaMemset(cells, 0, made.x * made.y * made.z * sizeof(float));
+  clearExtent(cells, {1920, 1080});
+  cudaMemset(cells, 0, limits.cells * limits.layers * limits.channels * sizeof(float));
+  int sides[] = {16, 128, 1100}, changed[] = {16, 128};
+  cudaMemset(cells, 0, sides[choice] * sides[choice] * sides[choice] * sizeof(float));
+  changed[0] = side;
+  cudaMemset(cells, 0, changed[choice] * changed[choice] * changed[choice] * sizeof(float)); // finds: narrow-size
+  Extent read = {}, set = {1, 1, 1}, pointed{};
+  readExtent(read);
+  cudaMemset(cells, 0, read.width * read.height * read.depth * sizeof(float)); // finds: narrow-size
+  set.width = set.height = set.depth = side;
+  cudaMemset(cells, 0, set.width * set.height * set.depth * sizeof(float)); // finds: narrow-size
+  readExtent(*&pointed);
+  cudaMemset(cells, 0, pointed.width * pointed.height * pointed.depth * sizeof(float)); // finds: narrow-size
+}

@@ -206,3 +206,16 @@ __global__ void rowsOfBatch(float *cells, int batch, int rows) {
     __syncthreads();
   }
 }
+
+// A count that a caller of the launching function rounds.
+__global__ void inThousands(float *cells, int count) {
+  for (int i = threadIdx.x; i < count; i += 256) {
+    cells[i] = 0;
+    __syncthreads();
+  }
+}
+static void launchThousands(float *cells, int count) { inThousands<<<1, 256>>>(cells, count); }
+void scaleThousands(float *cells, int count) {
+  count *= 1024;
+  launchThousands(cells, count);
+}

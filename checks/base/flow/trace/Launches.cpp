@@ -5,7 +5,7 @@
 namespace clang::tidy::cuda {
 
 constexpr unsigned MostShapes = 3, MostWitnesses = 5, MostTries = 12,
-                   LargestBlock = 1024;
+                   LargestBlock = 1024, DeepestCaller = 3, MostCallers = 4;
 
 static unsigned threadsOf(Shape Block) {
   return Block[0] * Block[1] * Block[2];
@@ -51,8 +51,24 @@ static int64_t declaredThreads(const Trace &Run) {
                 : 0;
 }
 
-/// Whether the host has rounded or tested it, or makes the block that large.
-static bool isRoundArgument(const Occurrence<CallExpr> &Call, unsigned Index) {
+static bool rounds(const BinaryOperator &Binary, const FunctionBody &Body) {
+  const BinaryOperatorKind Kind =
+      Binary.isCompoundAssignmentOp()
+          ? BinaryOperator::getOpForCompoundAssignment(Binary.getOpcode())
+          : Binary.getOpcode();
+  return Kind == BO_And || Kind == BO_Shl ||
+         (Kind == BO_Mul &&
+          llvm::any_of(Binary.children(), [&](const Stmt *Factor) {
+            return constantValue(Body.resolved(*cast<Expr>(Factor)),
+                                 Body.function().getASTContext())
+                .has_value();
+          }));
+}
+
+/// Whether the host has rounded or tested it, here or in a caller, or makes the
+/// block that large.
+static bool isRoundArgument(const Occurrence<CallExpr> &Call, unsigned Index,
+                            Ranges &Numbers, unsigned Depth = 0) {
   if (Index >= Call.At->getNumArgs() ||
       !Call.At->getArg(Index)->getType()->isIntegerType())
     return false;
@@ -61,19 +77,30 @@ static bool isRoundArgument(const Occurrence<CallExpr> &Call, unsigned Index) {
   const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Call.At);
   const ValueDecl *Named = namedDecl(Written);
   if (const auto *Binary = dyn_cast<BinaryOperator>(&Held))
-    return Binary->getOpcode() == BO_And || Binary->getOpcode() == BO_Shl ||
-           (Binary->getOpcode() == BO_Mul &&
-            llvm::any_of(Binary->children(), [&](const Stmt *Factor) {
-              return constantValue(Body.resolved(*cast<Expr>(Factor)),
-                                   Body.function().getASTContext())
-                  .has_value();
-            }));
-  return Named && llvm::any_of(Body.uses(*Named), [&](const Expr *Use) {
-           return llvm::is_contained({OO_Percent, OO_Amp},
-                                     operatorOf(Body.user(*Use))) ||
-                  (Launch && Launch->getConfig()->getNumArgs() >= 2 &&
-                   Body.contains(*Launch->getConfig()->getArg(1), *Use));
-         });
+    return rounds(*Binary, Body);
+  const auto IsRounding = [&](const Expr *Use) {
+    const auto *Change = dyn_cast_or_null<BinaryOperator>(Body.user(*Use));
+    if (Change && Change->isAssignmentOp() &&
+        Body.contains(*Change->getLHS(), *Use)) {
+      if (Change->getOpcode() == BO_Assign)
+        Change = dyn_cast<BinaryOperator>(Change->getRHS()->IgnoreParenCasts());
+      return Change && rounds(*Change, Body);
+    }
+    return llvm::is_contained({OO_Percent, OO_Amp}, operatorOf(Change)) ||
+           (Launch && Launch->getConfig()->getNumArgs() >= 2 &&
+            Body.contains(*Launch->getConfig()->getArg(1), *Use));
+  };
+  if (Named && llvm::any_of(Body.uses(*Named), IsRounding))
+    return true;
+  const auto *Given = dyn_cast_or_null<ParmVarDecl>(namedDecl(Held));
+  return Given && Given->getDeclContext() == &Body.function() &&
+         Depth < DeepestCaller &&
+         llvm::any_of(
+             Numbers.callersOf(Body.function()).take_front(MostCallers),
+             [&](const Occurrence<CallExpr> &Outer) {
+               return isRoundArgument(Outer, Given->getFunctionScopeIndex(),
+                                      Numbers, Depth + 1);
+             });
 }
 
 bool Launches::isRound(const Atom &Input) const {
@@ -119,7 +146,7 @@ Launches::Launches(Trace &Run, Program &Code) : Run(Run) {
       Given[Parameter] = WarpSize;
     else if (llvm::any_of(Calls,
                           [&, Index = Index](const Occurrence<CallExpr> &Call) {
-                            return isRoundArgument(Call, Index);
+                            return isRoundArgument(Call, Index, Numbers);
                           }))
       Round.insert(Parameter);
   }
