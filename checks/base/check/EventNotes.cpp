@@ -42,7 +42,7 @@ static const Stmt *findUniformStatement(const Event &Later,
   return S;
 }
 
-void suggestBarrier(Draft &Found, const Event &Earlier, const Event &Later,
+bool suggestBarrier(Draft &Found, const Event &Earlier, const Event &Later,
                     Unit &Code) {
   const Activation &Common = commonCall(*Earlier.In, *Later.In);
   const Stmt *S = findUniformStatement(Later, Common, Code);
@@ -51,16 +51,16 @@ void suggestBarrier(Draft &Found, const Event &Earlier, const Event &Later,
   if (!S || !First || isa<SwitchCase, LabelStmt>(S) ||
       (Code.bodyOf(*Common.Function).contains(*S, *First) &&
        (First != sourceIn(Later, Common) || !isa<Expr, DeclStmt>(S))))
-    return;
+    return false;
   Found.suggest(S->getBeginLoc(), "a barrier is missing before this");
   // Another caller of a helper may lack some threads.
   for (const Activation *In = &Common; In; In = In->Caller)
     if (In->Caller ? Code.callsTo(*In->Function).size() > 1
                    : !In->Function->hasAttr<CUDAGlobalAttr>())
-      return;
+      return true;
   const Cursor At = Code.Places.token(S->getBeginLoc());
   if (!At || !Code.Places.isPlain(S->getBeginLoc()))
-    return;
+    return true;
   const StringRef Before =
       At.file().text().slice(At.file().lineStart(At->Offset), At->Offset);
   Found.Repair.insertBefore(
@@ -69,6 +69,7 @@ void suggestBarrier(Draft &Found, const Event &Earlier, const Event &Later,
           (Before.trim().empty()
                ? (At.file().newlineAt(At->Offset) + Before).str()
                : " "));
+  return true;
 }
 
 } // namespace clang::tidy::cuda

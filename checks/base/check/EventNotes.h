@@ -17,8 +17,9 @@ void noteEvent(Draft &Found, const Event &One, SourceLocation Call,
                const Twine &Text);
 
 /// Notes the barrier that is missing, with a fix if there is a place before
-/// `Later` and after `Earlier` that all threads pass.
-void suggestBarrier(Draft &Found, const Event &Earlier, const Event &Later,
+/// `Later` and after `Earlier` that all threads pass. Returns whether it found
+/// the place.
+bool suggestBarrier(Draft &Found, const Event &Earlier, const Event &Later,
                     Unit &Code);
 
 } // namespace clang::tidy::cuda

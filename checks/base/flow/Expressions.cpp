@@ -112,6 +112,22 @@ bool isCopyOrConst(QualType Type) {
          Type.getNonReferenceType().isConstQualified();
 }
 
+ArrayRef<const Expr *> launchArguments(const CallExpr &Call) {
+  const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call);
+  const CallExpr *Config = Launch ? Launch->getConfig() : nullptr;
+  if (!Config)
+    return {};
+  ArrayRef<const Expr *> All(Config->getArgs(), Config->getNumArgs());
+  // In code that may run on the device, as any lambda may, clang puts two
+  // arguments in front, and fills in the last ones at the chevrons' place.
+  if (calleeName(*Config) == "cudaLaunchDevice")
+    All = All.drop_front(std::min<size_t>(2, All.size()));
+  return All.take_while([&](const Expr *One) {
+    return !One->isDefaultArgument() &&
+           One->getBeginLoc() != Config->getBeginLoc();
+  });
+}
+
 bool takesCopy(const CallExpr &Call, const Expr &Argument,
                ASTContext &Context) {
   const unsigned Index = positionOf(Call, Argument);

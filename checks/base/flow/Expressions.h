@@ -25,6 +25,10 @@ const ParmVarDecl *parameterFor(const CallExpr &Call,
 /// The position of `Argument`, or the number of arguments if it is none.
 unsigned positionOf(const CallExpr &Call, const Expr &Argument);
 
+/// What is written between `<<<` and `>>>`: the grid, the block, and perhaps
+/// the shared memory and the stream. Empty for a call that is no launch.
+ArrayRef<const Expr *> launchArguments(const CallExpr &Call);
+
 /// Whether each possible callee takes `Argument` by value or as const.
 bool takesCopy(const CallExpr &Call, const Expr &Argument, ASTContext &Context);
 bool isCopyOrConst(QualType Type);

@@ -55,6 +55,15 @@ bool FunctionBody::mayChange(const Expr &Use) const {
   return IsNew ? Known->second = findChange(Whole, *User) : Known->second;
 }
 
+bool FunctionBody::isCapture(const Expr &Use) const {
+  const auto *Lambda = dyn_cast_or_null<LambdaExpr>(user(Use));
+  return Lambda &&
+         llvm::any_of(Lambda->captures(), [&](const LambdaCapture &One) {
+           return One.capturesVariable() &&
+                  One.getCapturedVar() == namedDecl(Use);
+         });
+}
+
 bool FunctionBody::findChange(const Expr &Whole, const Stmt &User) const {
   ASTContext &Context = Function.getASTContext();
   const auto *Result = dyn_cast<Expr>(&User);

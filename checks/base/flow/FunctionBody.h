@@ -32,6 +32,9 @@ public:
 
   /// Whether this use of an lvalue assigns it whole, or lets other code do so.
   bool mayChange(const Expr &Use) const;
+  /// Whether it is a lambda's plain capture. The lambda's own uses show what
+  /// becomes of the variable, though not when.
+  bool isCapture(const Expr &Use) const;
   /// The initializer or the one assignment of the local variable that `E`
   /// names.
   const Expr *onlyValueOf(const Expr &E) const;

@@ -47,11 +47,11 @@ void LaunchSites::follow(const Expr &Use, const FunctionBody &Body,
     Whole = &Body.wrapped(*cast<Expr>(Body.parent(*Whole)));
 
   const auto *Call = dyn_cast_or_null<CallExpr>(Body.parent(*Whole));
-  if (const auto *Launch = dyn_cast_or_null<CUDAKernelCallExpr>(Call);
-      Launch && Launch->getCallee() == Whole &&
-      Launch->getConfig()->getNumArgs() >= 2)
-    return Found.push_back({Launch->getConfig()->getArg(0),
-                            Launch->getConfig()->getArg(1), &Body});
+  if (const ArrayRef<const Expr *> Sizes = Call && Call->getCallee() == Whole
+                                               ? launchArguments(*Call)
+                                               : ArrayRef<const Expr *>();
+      Sizes.size() >= 2)
+    return Found.push_back({Sizes[0], Sizes[1], &Body});
   const StringRef Name = Call ? calleeName(*Call) : "";
   if (Name.starts_with("cudaFunc") || Name.starts_with("cudaOccupancy"))
     return;

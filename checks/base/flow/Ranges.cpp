@@ -236,6 +236,9 @@ ConstantRange Ranges::ofCall(const CallExpr &Call, const FunctionBody &Body) {
             dyn_cast_or_null<CXXMethodDecl>(Call.getDirectCallee());
         Method && !nameOf(*Method->getParent()).contains("grid"))
       return between(0, 1024);
+  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call))
+    if (const std::optional<ConstantRange> Length = ofLength(*Member, Body))
+      return *Length;
   const FunctionDecl *Callee = Call.getDirectCallee();
   const FunctionDecl *Definition =
       Callee && isProjectCode(Callee->getLocation(), Code.SM)
@@ -284,6 +287,21 @@ static bool isLimiting(const BinaryOperator &Assignment) {
          });
 }
 
+/// As in `if (width > 7 || ...) return;`.
+static bool rejectsLarger(const BinaryOperator &Test,
+                          const FunctionBody &Body) {
+  const Stmt *User = Body.user(Test);
+  while (operatorOf(User) == OO_PipePipe)
+    User = Body.user(*cast<Expr>(User));
+  const auto *If = dyn_cast_or_null<IfStmt>(User);
+  const auto *Block = If ? dyn_cast<CompoundStmt>(If->getThen()) : nullptr;
+  const Stmt *Last = Block ? Block->body_back() : If ? If->getThen() : nullptr;
+  if (const auto *Step = dyn_cast_or_null<Expr>(Last))
+    Last = Step->IgnoreImplicit();
+  return (Test.getOpcode() == BO_GT || Test.getOpcode() == BO_GE) &&
+         isa_and_nonnull<ReturnStmt, CXXThrowExpr>(Last);
+}
+
 /// A count of multiprocessors, or of the blocks that fit on one.
 static bool isAskedOfDevice(const Expr &Use, const FunctionBody &Body) {
   const Stmt *Address = Body.user(Use);
@@ -320,7 +338,7 @@ ConstantRange Ranges::ofVariable(const VarDecl &Variable,
     return Entry->second;
 
   for (const auto &[Use, User] : Code.usesOf(Variable)) {
-    if (!User->mayChange(*Use))
+    if (!User->mayChange(*Use) || User->isCapture(*Use))
       continue;
     const auto *Assignment = dyn_cast_or_null<BinaryOperator>(User->user(*Use));
     if (const Expr *Bound = boundOfStep(*Use, *User))
@@ -348,7 +366,8 @@ ConstantRange Ranges::ofVariable(const VarDecl &Variable,
         (!isa<ParmVarDecl>(Variable) ||
          constantValue(*Test->getRHS(), Code.Context)))
       if (const APInt Most = of(*Test->getRHS(), Body).getSignedMax();
-          Most.sge(SmallestBound))
+          Most.sge(SmallestBound) ||
+          (Most.sgt(1) && rejectsLarger(*Test, Body)))
         Entry->second = Entry->second.smin(ConstantRange(Most));
   return Entry->second;
 }

@@ -63,6 +63,8 @@ private:
                     const FunctionBody &Body);
   std::optional<llvm::ConstantRange> ofItem(const ArraySubscriptExpr &Item,
                                             const FunctionBody &Body);
+  std::optional<llvm::ConstantRange> ofLength(const CXXMemberCallExpr &Call,
+                                              const FunctionBody &Body);
   /// Its callers, or else the calls in the text of templates.
   ArrayRef<Occurrence<CallExpr>>
   callersAsWrittenOf(const FunctionDecl &Function);

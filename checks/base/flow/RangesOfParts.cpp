@@ -1,5 +1,5 @@
-// The ranges of a struct's fields, such as a `dim3`'s axes, and of a table's
-// items.
+// The ranges of a struct's fields, such as a `dim3`'s axes, of a table's items,
+// and of a vector's length.
 
 #include "checks/base/flow/Ranges.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -143,7 +143,7 @@ Ranges::ofFieldOfVariable(const VarDecl &Variable, unsigned Index,
     const auto *Field =
         Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
     if (Field ? Field->getFieldIndex() != Index || !User->mayChange(*Member)
-              : !User->mayChange(*Use))
+              : !User->mayChange(*Use) || User->isCapture(*Use))
       continue;
     const auto *Whole = dyn_cast_or_null<CXXOperatorCallExpr>(User->user(*Use));
     const auto *Part =
@@ -182,6 +182,31 @@ std::optional<ConstantRange> Ranges::ofItem(const ArraySubscriptExpr &Item,
   for (const Expr *Initial : List->inits())
     Values = hull(Values, of(*Initial, Body));
   return Values;
+}
+
+std::optional<ConstantRange> Ranges::ofLength(const CXXMemberCallExpr &Call,
+                                              const FunctionBody &Body) {
+  const auto *Items = calleeName(Call) == "size" && Call.getRecordDecl() &&
+                              nameOf(*Call.getRecordDecl()).ends_with("vector")
+                          ? dyn_cast_or_null<VarDecl>(
+                                namedDecl(*Call.getImplicitObjectArgument()))
+                          : nullptr;
+  const auto *Made =
+      Items && Items->isLocalVarDecl() && Items->getInit()
+          ? dyn_cast<CXXConstructExpr>(Items->getInit()->IgnoreImplicit())
+          : nullptr;
+  const auto KeepsLength = [&](const Expr *Use) {
+    const auto *Method = dyn_cast_or_null<MemberExpr>(Body.user(*Use));
+    return Method ? llvm::is_contained({"size", "data", "begin", "end"},
+                                       nameOf(*Method->getMemberDecl()))
+                  : operatorOf(Body.user(*Use)) == OO_Subscript ||
+                        !Body.mayChange(*Use) || Body.isCapture(*Use);
+  };
+  if (!Made || Made->getNumArgs() == 0 ||
+      !Made->getArg(0)->getType()->isIntegerType() ||
+      !llvm::all_of(Body.uses(*Items), KeepsLength))
+    return std::nullopt;
+  return of(*Made->getArg(0), Body);
 }
 
 } // namespace clang::tidy::cuda

@@ -67,31 +67,73 @@ private:
         sizeInBytes(Unit, Context) < sizeInBytes(item(), Context);
     // Room to spare does no harm, nor does a copy of all that room.
     if ((!IsShort && (Allocates || isAllocatedAlike(*Sizeof))) ||
-        isViewedAs(Unit))
+        isViewedAs(Unit) || isChosenByBranch(*Sizeof))
       return;
     Draft Found(Code, Unit->isPointerType() ? SizeofPointer : OtherType,
                 Size.getBeginLoc(), quoted(Unit, Context),
                 quoted(item(), Context), IsShort ? "few" : "many");
     Found.suggest(Sizeof->getBeginLoc(), "take the size of an item");
-    if (!Body.function().isTemplateInstantiation() ||
-        namedDecl(*Typed->IgnoreParenCasts()))
+    // With two kinds of items, either size overruns or falls short.
+    if ((!Body.function().isTemplateInstantiation() ||
+         namedDecl(*Typed->IgnoreParenCasts())) &&
+        llvm::all_of(Items, [&](QualType Item) {
+          return sizeInBytes(Item, Context) == sizeInBytes(item(), Context);
+        }))
       measureItem(*Sizeof, Size, *Typed, Body, Code, Found.Repair);
     Code.report(std::move(Found));
   }
 
-  /// Whether the function also casts a buffer to such items, as a workspace.
+  /// Whether the other side of an `if` counts the same buffer in another type.
+  bool isChosenByBranch(const Expr &Sizeof) const {
+    const ValueDecl *Buffer = namedDecl(*Typed->IgnoreParenCasts());
+    const Stmt *Inner = &Size;
+    while (Body.parent(*Inner) && !isa<IfStmt>(Body.parent(*Inner)))
+      Inner = Body.parent(*Inner);
+    const auto *If = cast_or_null<IfStmt>(Body.parent(*Inner));
+    return Buffer && If && Inner != If->getCond() &&
+           anyStatement(Inner == If->getThen() ? If->getElse() : If->getThen(),
+                        [&](const Stmt &S) {
+                          return isa<CallExpr>(S) &&
+                                 anyStatement(&S,
+                                              [&](const Stmt &Part) {
+                                                return isa<Expr>(Part) &&
+                                                       namedDecl(cast<Expr>(
+                                                           Part)) == Buffer;
+                                              }) &&
+                                 anyStatement(&S, [&](const Stmt &Part) {
+                                   return asSizeof(Part) &&
+                                          !isSameExpression(cast<Expr>(Part),
+                                                            Sizeof, Context);
+                                 });
+                        });
+  }
+
+  /// Whether the function also casts a buffer to such items, as a workspace, or
+  /// copies them into its words.
   bool isViewedAs(QualType Unit) const {
     return llvm::any_of(Buffers, [&](const Expr *Pointer) {
       const ValueDecl *Buffer = namedDecl(*Pointer->IgnoreParenCasts());
       return Buffer &&
              llvm::any_of(
                  Body.uses(*Buffer).take_front(MostUses), [&](const Expr *Use) {
+                   const auto PointsToUnit = [&](const Expr *Other) {
+                     return Other->getType()->isPointerType() &&
+                            !Unit->isPointerType() &&
+                            Context.hasSameUnqualifiedType(
+                                Other->getType()->getPointeeType(), Unit);
+                   };
+                   if (const auto *Call =
+                           dyn_cast_or_null<CallExpr>(Body.user(*Use)))
+                     return item()->isUnsignedIntegerType() &&
+                            !Unit->isIntegerType() &&
+                            llvm::any_of(Call->arguments(),
+                                         [&](const Expr *Other) {
+                                           return PointsToUnit(
+                                               Other->IgnoreParenCasts());
+                                         });
                    const auto *Cast =
                        dyn_cast_or_null<ExplicitCastExpr>(Body.user(*Use));
-                   return Cast && Cast->getType()->isPointerType() &&
-                          !Unit->isPointerType() &&
-                          Context.hasSameUnqualifiedType(
-                              Cast->getType()->getPointeeType(), Unit);
+                   return Cast && PointsToUnit(Cast);
                  });
     });
   }
@@ -133,6 +175,15 @@ private:
       return;
     const Expr *Evidence =
         findCountUse(Size, sizeInBytes(item(), Context), Body);
+    // A field counts the same things in each method.
+    if (const auto *Field = dyn_cast_or_null<FieldDecl>(namedDecl(Size));
+        Field && isa<CXXRecordDecl>(Field->getParent()))
+      for (const CXXMethodDecl *Method :
+           cast<CXXRecordDecl>(Field->getParent())->methods())
+        if (const FunctionDecl *Defined = Method->getDefinition();
+            !Evidence && Defined && Defined->getBody())
+          Evidence = findCountUse(Size, sizeInBytes(item(), Context),
+                                  Code.bodyOf(*Defined));
     for (const Expr *Buffer : Buffers)
       if (const ConstantArrayType *Array = Context.getAsConstantArrayType(
               Buffer->IgnoreParenCasts()->getType());

@@ -81,12 +81,54 @@ llvm::DenseSet<const ParmVarDecl *> settledInputs(const Trace &Run,
   return Settled;
 }
 
+/// Whether the launch's own numbers keep each thread to its own items, or keep
+/// the two apart.
+bool staysApart(const Event &Read, const Event &Write, const Event &Launch,
+                const Launches &Known, Trace &Kernel) {
+  Arguments Given = Known.Given;
+  const ArrayRef<ParmVarDecl *> Parameters = Kernel.Entry.parameters();
+  for (const auto &[Parameter, Argument] :
+       llvm::zip(Parameters, Launch.Arguments))
+    if (Parameter->getType()->isIntegerType() &&
+        (Argument->isConstant() || llvm::count(Launch.Arguments, Argument) > 1))
+      Given[Parameter] =
+          Argument->isConstant()
+              ? Argument->Constant
+              : 4096 * (1 + llvm::find(Launch.Arguments, Argument) -
+                        Launch.Arguments.begin());
+  if (Known.Shapes.empty())
+    return false;
+  Witness Example(Known.Shapes.front(), Given);
+  for (const int64_t Axis : {0, 1, 2})
+    Example.choose(
+        *Kernel.Build.atom(Operation::BlockIndex, FromBlock, {}, Axis)->atom(),
+        1 + 2 * Axis);
+  const Witness::Lanes From = Example.evaluate(
+                           Kernel.Build.offsetOf(Read.Address)),
+                       To = Example.evaluate(
+                           Kernel.Build.offsetOf(Write.Address));
+  if (llvm::is_contained(From.Numbers, Witness::Nothing) ||
+      llvm::is_contained(To.Numbers, Witness::Nothing))
+    return false;
+  if (From.Numbers == To.Numbers)
+    return &Read < &Write && From.Numbers.size() > 1;
+  // Other blocks and iterations are not looked at.
+  return Known.IsShapeKnown && !From.IsGuessed && !To.IsGuessed &&
+         !((Read.Address->From | Write.Address->From) &
+           (FromBlock | FromIteration)) &&
+         llvm::none_of(From.Numbers, [&](int64_t Loaded) {
+           return llvm::any_of(To.Numbers, [&](int64_t Stored) {
+             return Loaded < Stored + Write.Bytes &&
+                    Stored < Loaded + Read.Bytes;
+           });
+         });
+}
+
 /// A read-only load through one, and a write through the other that it may
 /// miss. A thread that reads its own item and then writes it misses nothing.
-std::pair<const Event *, const Event *> findClash(Trace &Kernel,
-                                                  const ParmVarDecl &Input,
-                                                  const ParmVarDecl &Output,
-                                                  Unit &Code) {
+std::pair<const Event *, const Event *>
+findClash(const Event &Launch, Trace &Kernel, const ParmVarDecl &Input,
+          const ParmVarDecl &Output, Unit &Code) {
   const Launches Known(Kernel, Code);
   const bool IsRestricted = restrictedInputs(Kernel).contains(&Input);
   SmallVector<const Event *> Reads, Writes;
@@ -102,7 +144,8 @@ std::pair<const Event *, const Event *> findClash(Trace &Kernel,
   for (const Event *Read : Reads)
     for (const Event *Write : Writes)
       if (Write < Read && meets(*Write, *Read, Kernel.Build) &&
-          Kernel.canRunBoth(*Write, *Read, MayVary))
+          Kernel.canRunBoth(*Write, *Read, MayVary) &&
+          !staysApart(*Read, *Write, Launch, Known, Kernel))
         return {Read, Write};
   // With no barrier between, a neighbour may have written its item already.
   for (const Event *Read : Reads) {
@@ -123,7 +166,8 @@ std::pair<const Event *, const Event *> findClash(Trace &Kernel,
                       FromThread)) &&
           meets(*Write, *Read, Kernel.Build) &&
           Kernel.canRunBoth(*Write, *Read, MayVary) &&
-          std::none_of(Read, Write, std::mem_fn(&Event::mayOrderBlock)))
+          std::none_of(Read, Write, std::mem_fn(&Event::mayOrderBlock)) &&
+          !staysApart(*Read, *Write, Launch, Known, Kernel))
         return {Read, Write};
   }
   return {};
@@ -164,7 +208,8 @@ void examineLaunch(const Event &Launch, Unit &Code) {
         continue;
       const ParmVarDecl &Input = *Kernel->Entry.getParamDecl(In),
                         &Output = *Kernel->Entry.getParamDecl(Out);
-      const auto [Read, Write] = findClash(*Kernel, Input, Output, Code);
+      const auto [Read, Write] =
+          findClash(Launch, *Kernel, Input, Output, Code);
       if (!Read)
         continue;
       const Activation *Entry = Launch.In;

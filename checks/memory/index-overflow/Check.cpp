@@ -184,6 +184,25 @@ private:
                   : Configures(Whole);
   }
 
+  /// Whether it, or the variable that it is kept in, is added to a small
+  /// buffer.
+  bool isSmallOffset(const Expr &Part, unsigned Depth = 0) {
+    const Expr *Whole = &Part;
+    for (; isa_and_nonnull<BinaryOperator, CastExpr>(body().user(*Whole));
+         Whole = cast<Expr>(body().user(*Whole)))
+      if (const auto *Total = dyn_cast<BinaryOperator>(body().user(*Whole));
+          Total && Total->getType()->isPointerType())
+        return Total->getOpcode() != BO_Assign &&
+               isSmallBuffer(*Total->getLHS());
+    if (const auto *Item =
+            dyn_cast_or_null<ArraySubscriptExpr>(body().user(*Whole)))
+      return isSmallBuffer(*Item->getBase());
+    const VarDecl *Holder = Depth < 2 ? body().initializedBy(*Whole) : nullptr;
+    return Holder && llvm::any_of(body().uses(*Holder), [&](const Expr *Use) {
+             return isSmallOffset(*Use, Depth + 1);
+           });
+  }
+
   void findLateWidening(const CastExpr &Cast, bool IsOnDevice) {
     // A count that is kept in an `int` has been multiplied in one.
     const Expr *Narrow = Cast.getSubExpr();
@@ -193,7 +212,7 @@ private:
                 : nullptr)
       Narrow = Held;
     const BinaryOperator *Product = findProduct(*Narrow);
-    if (!Product ||
+    if (!Product || (IsOnDevice && isSmallOffset(Cast)) ||
         (!IsOnDevice &&
          (countDimensions(*Product) < (Wanted.TwoFactors ? 2U : 3U) ||
           isForLaunch(Cast))) ||

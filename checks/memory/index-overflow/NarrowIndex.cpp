@@ -1,5 +1,4 @@
 #include "checks/memory/index-overflow/NarrowIndex.h"
-#include "checks/base/frontend/SharedVariables.h"
 
 namespace clang::tidy::cuda {
 namespace {
@@ -50,7 +49,17 @@ public:
         Variable->getInit() ? body().parent(*Variable->getInit()) : nullptr);
     const TypeLoc Written =
         Variable->getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc();
-    if (Declaration && Declaration->isSingleDecl() &&
+    // Braces allow no narrowing.
+    const bool IsInBraces =
+        llvm::any_of(body().uses(*Variable), [&](const Expr *Use) {
+          const Stmt *User = body().user(*Use);
+          while (isa_and_nonnull<BinaryOperator>(User))
+            User = body().user(*cast<Expr>(User));
+          const auto *Made = dyn_cast_or_null<CXXConstructExpr>(User);
+          return Made ? Made->isListInitialization()
+                      : isa_and_nonnull<InitListExpr>(User);
+        });
+    if (Declaration && Declaration->isSingleDecl() && !IsInBraces &&
         !Code.Places.writtenText(Written.getSourceRange()).contains("const")) {
       // A test such as `i - 1 >= 0` needs the sign.
       const bool IsSigned = Variable->getType()->isSignedIntegerType();
@@ -65,8 +74,16 @@ public:
   }
 
 private:
-  /// A tensor's `size(1)` has 64 bits however short that axis is.
+  /// A tensor's `size(1)` has 64 bits however short that axis is, and so has a
+  /// `head_dim` that comes from one.
   bool isInnerExtent(const Expr &Limit) {
+    if (const ValueDecl *Named = namedDecl(Limit);
+        Named && llvm::any_of(wordsOf(nameOf(*Named)), [](StringRef Word) {
+          return llvm::is_contained({"head", "heads", "hidden", "experts",
+                                     "channels", "vocab", "topk"},
+                                    Word);
+        }))
+      return true;
     const auto *Call = dyn_cast<CXXMemberCallExpr>(&body().resolved(Limit));
     return Call && Call->getNumArgs() == 1 &&
            constantValue(*Call->getArg(0), Context).value_or(0) != 0;
@@ -101,18 +118,6 @@ private:
                       namedDecl(*Total->getLHS()) == &Variable) ||
                      (Step == OO_PlusPlus && IsGiven)) &&
                     body().mayChange(*Use) && body().contains(*Loop, *Use);
-           });
-  }
-
-  /// An array of fixed size, or a pointer into shared memory.
-  bool isSmallBuffer(const Expr &Buffer) {
-    return Buffer.IgnoreParenImpCasts()->getType()->isConstantArrayType() ||
-           comesFrom(Buffer, [](const Stmt &S) {
-             const auto *Name = dyn_cast<DeclRefExpr>(&S);
-             const auto *Variable =
-                 Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-             return Variable && isShared(*Variable) &&
-                    Variable->hasExternalStorage();
            });
   }
 

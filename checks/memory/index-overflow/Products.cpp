@@ -1,4 +1,5 @@
 #include "checks/memory/index-overflow/Products.h"
+#include "checks/base/frontend/SharedVariables.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace clang::tidy::cuda {
@@ -46,6 +47,27 @@ const BinaryOperator *Products::findProduct(const Expr &Total, QualType Into,
   const auto IsHuge = [&](const Expr *Factor) {
     return constantValue(*Factor, Context).value_or(0) > LargestStride;
   };
+  // A factor that is cut to 32 bits asks for a product modulo 2^32.
+  const auto IsCut = [&](const Expr *Factor) {
+    const auto *Cast =
+        dyn_cast<ExplicitCastExpr>(Factor->IgnoreParenImpCasts());
+    return Cast && widthOf(*Cast) == 32 &&
+           Cast->getType()->isUnsignedIntegerType() &&
+           widthOf(*Cast->getSubExprAsWritten()) == 64 &&
+           !countsBlocks(*Binary);
+  };
+  // `i / w * w` is at most `i`.
+  const auto Undoes = [&](const Expr *Quotient, const Expr *Factor) {
+    const auto *Division =
+        dyn_cast<BinaryOperator>(&body().resolved(*Quotient));
+    return Division && Division->getOpcode() == BO_Div &&
+           widthOf(*Division) == 32 &&
+           isSameExpression(*Division->getRHS(), *Factor, Context);
+  };
+  if (IsCut(Binary->getLHS()) || IsCut(Binary->getRHS()) ||
+      Undoes(Binary->getLHS(), Binary->getRHS()) ||
+      Undoes(Binary->getRHS(), Binary->getLHS()))
+    return nullptr;
   const bool Multiplies =
       Binary->getOpcode() == BO_Mul ||
       (Binary->getOpcode() == BO_Shl &&
@@ -126,6 +148,17 @@ bool Products::comesFrom(const Expr &E,
         }))
       return true;
   return false;
+}
+
+bool Products::isSmallBuffer(const Expr &Buffer) {
+  return Buffer.IgnoreParenImpCasts()->getType()->isConstantArrayType() ||
+         comesFrom(Buffer, [](const Stmt &S) {
+           const auto *Name = dyn_cast<DeclRefExpr>(&S);
+           const auto *Variable =
+               Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+           return Variable && isShared(*Variable) &&
+                  Variable->hasExternalStorage();
+         });
 }
 
 bool isOfGrid(const Stmt &S) {

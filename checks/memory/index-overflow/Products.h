@@ -27,6 +27,8 @@ protected:
   /// Whether a part of it matches, also by way of variables.
   bool comesFrom(const Expr &E, llvm::function_ref<bool(const Stmt &)> Matches);
   bool countsBlocks(const Expr &E) { return comesFrom(E, isOfGrid); }
+  /// An array of fixed size, or a pointer into shared memory.
+  bool isSmallBuffer(const Expr &Buffer);
   /// Widens a factor of each product in it that may overflow. Returns whether
   /// that makes the whole wide.
   bool widen(const Expr &Total, QualType Wide, FixBuilder &Repair,

@@ -114,7 +114,7 @@ private:
       return false;
     // The address may be tested.
     for (const Path *Step = Access.When; Step; Step = Step->Outer)
-      if (mentions(Step->Condition, Buffer, 0))
+      if (mentions(Step->Condition, Buffer))
         return false;
     Draft Found = start(LooseBuffer, Access, nameOf(*Variable));
     if (Neighbour)
@@ -125,20 +125,6 @@ private:
                                 "__align__(" + Twine(Needed) + ") ");
     Code.report(std::move(Found));
     return true;
-  }
-
-  static bool mentions(Value Held, const Object &Buffer, unsigned Depth) {
-    constexpr unsigned Deepest = 5;
-    return Held->Base == &Buffer ||
-           (Depth < Deepest &&
-            llvm::any_of(
-                Held->Terms,
-                [&](const Term &One) {
-                  return One.Of->Kind != Operation::Content &&
-                         llvm::any_of(One.Of->Operands, [&](Value Operand) {
-                           return mentions(Operand, Buffer, Depth + 1);
-                         });
-                }));
   }
 
   /// How far past a boundary some thread gets; 0 if none is seen to.

@@ -1,5 +1,6 @@
 #include "checks/memory/unvectorized-load/SplitVectors.h"
 #include "checks/base/flow/trace/Traces.h"
+#include "checks/base/flow/trace/Witness.h"
 
 namespace clang::tidy::cuda {
 namespace {
@@ -53,6 +54,17 @@ bool assumesAlignment(const Activation &In) {
          (In.Caller && assumesAlignment(*In.Caller));
 }
 
+/// Whether a test keeps aligned pointers away from it.
+bool isForOddPointers(const Event &Read) {
+  const Arguments None;
+  Witness Example({1, 1, 1}, None);
+  for (const Path *Step = Read.When; Step; Step = Step->Outer)
+    if (mentions(Step->Condition, *Read.Address->Base) &&
+        Example.evaluate(Step->Condition)[0] == 0)
+      return true;
+  return false;
+}
+
 void examine(Trace &Run, Unit &Code) {
   const ASTContext &Context = Code.Context;
   llvm::DenseMap<const CastExpr *, const Event *> LastRead;
@@ -74,7 +86,7 @@ void examine(Trace &Run, Unit &Code) {
             return One.Factor % Size == 0 || !(One.Of->From & FromThread);
           });
       if (Read.Bytes == Size && Alignment < Size && MayBeAligned &&
-          !assumesAlignment(*Read.In)) {
+          !assumesAlignment(*Read.In) && !isForOddPointers(Read)) {
         Draft Found(Code, LooseStruct, Cast.Cast->getBeginLoc(), Type, Size);
         Found.note(Cast.To->getAsRecordDecl()->getLocation(),
                    "it is declared here");

@@ -254,29 +254,40 @@ void findOwnersInFlight(const FunctionDecl &Function, Owners &Known,
   }
 }
 
+/// The class that the expression copies with no code of the class's own.
+const CXXRecordDecl *copiedBy(const Stmt &S) {
+  if (const auto *Call = dyn_cast<CXXMemberCallExpr>(&S))
+    return calleeName(*Call) == "push_back" && Call->getNumArgs() == 1 &&
+                   Call->getRecordDecl() &&
+                   Call->getRecordDecl()->isInStdNamespace()
+               ? Call->getArg(0)->getType()->getAsCXXRecordDecl()
+               : nullptr;
+  const auto *Made = dyn_cast<CXXConstructExpr>(&S);
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(&S);
+  const auto *Method =
+      Made   ? Made->getConstructor()
+      : Call ? dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee())
+             : nullptr;
+  if (!Method || Method->isUserProvided() ||
+      (Made ? !Made->getConstructor()->isCopyOrMoveConstructor() ||
+                  Made->isElidable()
+            : Call->getOperator() != OO_Equal))
+    return nullptr;
+  // A variable that is returned is built in its place.
+  const auto *Source =
+      Made ? dyn_cast_or_null<VarDecl>(namedDecl(*Made->getArg(0))) : nullptr;
+  return Source && Source->isNRVOVariable() ? nullptr : Method->getParent();
+}
+
 void findCopies(const FunctionDecl &Function, Owners &Known, Unit &Code) {
   forEachStatement(Function, [&](const Stmt &S) {
-    const auto *Made = dyn_cast<CXXConstructExpr>(&S);
-    const auto *Call = dyn_cast<CXXOperatorCallExpr>(&S);
-    const auto *Method =
-        Made   ? Made->getConstructor()
-        : Call ? dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee())
-               : nullptr;
-    if (!Method || Method->isUserProvided() ||
-        (Made ? !Made->getConstructor()->isCopyOrMoveConstructor() ||
-                    Made->isElidable()
-              : Call->getOperator() != OO_Equal))
+    const CXXRecordDecl *Class = copiedBy(S);
+    const CallExpr *Destruction =
+        Class && !Class->isLambda() ? Known.destructionOfCopy(*Class) : nullptr;
+    if (!Destruction)
       return;
-    // A variable that is returned is built in its place.
-    const auto *Source =
-        Made ? dyn_cast_or_null<VarDecl>(namedDecl(*Made->getArg(0))) : nullptr;
-    const CallExpr *Destruction = Known.destructionOfCopy(*Method->getParent());
-    if (!Destruction || (Source && Source->isNRVOVariable()) ||
-        Method->getParent()->isLambda())
-      return;
-    Draft Found(
-        Code, CopiedOwner, cast<Expr>(S).getExprLoc(),
-        quoted(cast<Expr>(S).getType().getUnqualifiedType(), Code.Context));
+    Draft Found(Code, CopiedOwner, cast<Expr>(S).getExprLoc(),
+                quoted(Code.Context.getCanonicalTagType(Class), Code.Context));
     Found.note(Destruction->getExprLoc(),
                "the destructor is here; pass the bare handle instead");
     Code.report(std::move(Found));

@@ -2,6 +2,7 @@
 // was given a stream. CONTRIBUTING.md walks through this file.
 
 #include "checks/base/check/Check.h"
+#include "checks/threads/dropped-stream/Waits.h"
 
 namespace clang::tidy::cuda {
 namespace {
@@ -47,34 +48,45 @@ bool isHandled(const ParmVarDecl &Stream, Program &Code) {
   });
 }
 
-/// Whether the function is done with the stream and has waited for it, and
-/// waits for the device after the call.
-bool isBetweenWaits(const CallExpr &Call, const ParmVarDecl &Stream,
-                    Program &Code) {
-  const std::vector<Occurrence<Expr>> Uses = Code.usesOf(Stream);
-  if (Uses.empty())
-    return false;
-  const FunctionBody &Body = *Uses.back().Body;
-  const auto *Wait = dyn_cast_or_null<CallExpr>(Body.user(*Uses.back().At));
-  return Wait && calleeName(*Wait) == "cudaStreamSynchronize" &&
-         Body.precedes(*Wait, Call) &&
-         llvm::any_of(Body.statements(), [&](const Stmt *Later) {
-           return isa<CallExpr>(Later) && Body.precedes(Call, *Later) &&
-                  calleeName(*cast<CallExpr>(Later)) == "cudaDeviceSynchronize";
+/// Whether the callee takes another stream in place of a null one.
+bool replacesNull(const CallExpr &Call, unsigned Position, Program &Code) {
+  const FunctionDecl *Callee = Call.getDirectCallee()
+                                   ? Call.getDirectCallee()->getDefinition()
+                                   : nullptr;
+  const ParmVarDecl *Stream =
+      Callee ? parameterFor(Call, *Callee, Position) : nullptr;
+  return Stream && isProjectCode(Callee->getLocation(), Code.SM) &&
+         llvm::any_of(Code.usesOf(*Stream), [](const Occurrence<Expr> &Use) {
+           return isa_and_nonnull<ConditionalOperator>(
+                      Use.Body->user(*Use.At)) ||
+                  (operatorOf(Use.Body->user(*Use.At)) == OO_Equal &&
+                   Use.Body->mayChange(*Use.At));
          });
 }
 
-/// Writes the stream, and a 0 for a launch's shared memory if that is left out.
-void passStream(const CallExpr &Call, unsigned Position, bool IsLaunch,
-                StringRef Stream, FixBuilder &Repair) {
-  unsigned Written = Position;
-  while (Written > 0 && isa<CXXDefaultArgExpr>(Call.getArg(Written - 1)))
-    --Written;
-  if (Written == 0 && Position == 0)
+/// Writes the stream as the last argument.
+void passStream(const CallExpr &Call, unsigned Position, StringRef Stream,
+                FixBuilder &Repair) {
+  // A launch's shared memory may be left out too.
+  if (const ArrayRef<const Expr *> Sizes = launchArguments(Call);
+      !Sizes.empty())
+    Repair.insertAfter(Sizes.back()->getSourceRange(),
+                       (Sizes.size() == 2 ? ", 0, " : ", ") + Stream);
+  else if (Position == 0)
     Repair.insertBefore(Call.getRParenLoc(), Stream);
-  else if (Written == Position || IsLaunch)
-    Repair.insertAfter(Call.getArg(Written - 1)->getSourceRange(),
-                       (Written == Position ? ", " : ", 0, ") + Stream);
+  else if (!isa<CXXDefaultArgExpr>(Call.getArg(Position - 1)))
+    Repair.insertAfter(Call.getArg(Position - 1)->getSourceRange(),
+                       ", " + Stream);
+}
+
+/// A default that names a stream of its own was chosen on purpose.
+bool isNullStream(const Expr &Argument, ASTContext &Context) {
+  const auto *Default = dyn_cast<CXXDefaultArgExpr>(&Argument);
+  return Default &&
+         !match(expr(hasType(isStream())), *Default->getExpr(), Context)
+              .empty() &&
+         Default->getExpr()->IgnoreParenCasts()->isNullPointerConstant(
+             Context, Expr::NPC_NeverValueDependent);
 }
 
 class DroppedStreamCheck : public UnitCheck {
@@ -87,12 +99,24 @@ class DroppedStreamCheck : public UnitCheck {
   void check(Unit &Code) override {
     Search Walk = Code.search();
     Walk.VisitsImplicitCode = true;
-    // A launch's `<<<...>>>` is a call too, whose last argument is the stream.
+    Walk.on<CUDAKernelCallExpr>([&](const CUDAKernelCallExpr &Launch) {
+      if (const size_t Written = launchArguments(Launch).size();
+          Written == 2 || Written == 3)
+        examine(Launch, 0, Walk.Around, Code);
+    });
     Walk.on<CallExpr>(callExpr(hasAnyArgument(cxxDefaultArgExpr())),
                       [&](const CallExpr &Call) {
+                        // A launch's `<<<...>>>` is a call too.
+                        const auto *Launch =
+                            dyn_cast_or_null<CUDAKernelCallExpr>(
+                                Walk.Around.above(1));
+                        if (isa<CUDAKernelCallExpr>(Call) ||
+                            (Launch && Launch->getConfig() == &Call))
+                          return;
                         for (const auto &[Position, Argument] :
                              llvm::enumerate(Call.arguments()))
-                          if (isa<CXXDefaultArgExpr>(Argument))
+                          if (isNullStream(*Argument, Code.Context) &&
+                              !replacesNull(Call, Position, Code))
                             examine(Call, Position, Walk.Around, Code);
                       });
     Walk.run(Code.declarations());
@@ -100,27 +124,16 @@ class DroppedStreamCheck : public UnitCheck {
 
   static void examine(const CallExpr &Call, unsigned Position,
                       const Surroundings &Around, Unit &Code) {
-    const auto *Launch = dyn_cast_or_null<CUDAKernelCallExpr>(Around.above(1));
-    const bool IsLaunch = Launch && Launch->getConfig() == &Call;
-    // A default that names a stream of its own was chosen on purpose.
-    const Expr &Default =
-        *cast<CXXDefaultArgExpr>(Call.getArg(Position))->getExpr();
-    if (IsLaunch
-            ? Position != 3
-            : match(expr(hasType(isStream())), Default, Code.Context).empty())
-      return;
-    if (!Default.IgnoreParenCasts()->isNullPointerConstant(
-            Code.Context, Expr::NPC_NeverValueDependent))
-      return;
     const auto Streams = streamsOf(Around, Code.Context);
     if (Streams.empty() || llvm::any_of(Streams, [&](const ParmVarDecl *One) {
-          return isHandled(*One, Code) || isBetweenWaits(Call, *One, Code);
+          return isHandled(*One, Code) || isOrderedByWaits(Call, *One, Code);
         }))
       return;
 
+    const bool IsLaunch = isa<CUDAKernelCallExpr>(Call);
     const StringRef Stream = Streams.back()->getName();
     Draft Found(Code, IsLaunch ? DroppedAtLaunch : DroppedAtCall,
-                IsLaunch ? Launch->getBeginLoc() : Call.getExprLoc(),
+                IsLaunch ? Call.getBeginLoc() : Call.getExprLoc(),
                 calleeName(Call), Stream);
     Found.suggest(Streams.back()->getLocation(),
                   "pass '" + Stream +
@@ -128,7 +141,7 @@ class DroppedStreamCheck : public UnitCheck {
     // A lambda may not capture it.
     if (Streams.size() == 1 &&
         Streams[0]->getDeclContext() == Around.function())
-      passStream(Call, Position, IsLaunch, Stream, Found.Repair);
+      passStream(Call, Position, Stream, Found.Repair);
     Code.report(std::move(Found));
   }
 };

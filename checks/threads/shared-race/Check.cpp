@@ -21,6 +21,17 @@ constexpr Violation ReadsTooEarly{
         "this access to '{0}' counts on a warp running in step; from sm_70 "
         "on, a thread may see another's old value or its next one"};
 
+/// Whether its address has the warp's number in it.
+bool isByWarp(const Event &Access) {
+  return llvm::any_of(Access.Address->Terms, [](const Term &One) {
+    return (One.Of->From & FromThread) &&
+           ((One.Of->Kind == Operation::Divide &&
+             One.Of->Operands[1]->is(WarpSize)) ||
+            (One.Of->Kind == Operation::ShiftRight &&
+             One.Of->Operands[1]->is(5)));
+  });
+}
+
 class RaceFinder {
 public:
   RaceFinder(Trace &Run, Unit &Code) : Run(Run), Code(Code), Known(Run, Code) {}
@@ -59,6 +70,11 @@ private:
   bool isExcused(const Conflict &One) {
     const Conflicts::Places Where(One.Earlier->Loc, One.Later->Loc);
     for (size_t Shape = 1; Shape < Known.Shapes.size(); ++Shape) {
+      // Who gives each warp a cell expects several warps.
+      if (const cuda::Shape Block = Known.Shapes[Shape];
+          !Known.IsShapeKnown && Block[0] * Block[1] * Block[2] <= WarpSize &&
+          (isByWarp(*One.Earlier) || isByWarp(*One.Later)))
+        continue;
       const Conflicts &Other = conflictsOf(Shape);
       if (Other.Found.contains(Where) || !Other.Made.contains(Where.first) ||
           !Other.Made.contains(Where.second))
@@ -69,6 +85,16 @@ private:
         return true;
     }
     return false;
+  }
+
+  /// One barrier may serve several variables.
+  void cure(const Conflict &One, Draft &Found) {
+    for (const Event *Other : Cured)
+      if (One.Earlier < Other && Other <= One.Later &&
+          suggestBarrier(Found, *One.Earlier, *Other, Code))
+        return;
+    if (suggestBarrier(Found, *One.Earlier, *One.Later, Code))
+      Cured.push_back(One.Later);
   }
 
   void report(const Conflict &One) {
@@ -87,7 +113,7 @@ private:
               IsWrite ? "another thread reads it here"
                       : "another thread writes it here");
     if (One.CrossesWarps)
-      suggestBarrier(Found, Earlier, Later, Code);
+      cure(One, Found);
     else
       Found.note(Found.Loc,
                  "put '__syncwarp()' between the read and the write");
@@ -98,6 +124,8 @@ private:
   Unit &Code;
   const Launches Known;
   std::map<size_t, Conflicts> ByShape;
+  /// The events that have been given a barrier.
+  std::vector<const Event *> Cured;
 };
 
 class SharedRaceCheck : public UnitCheck {

@@ -5,6 +5,7 @@
 // RUN: %nvcc -arch=sm_90 -std=c++17 -ptx main.cu
 
 #include <cstdint>
+#include <cuda_fp16.h>
 #include <cstdlib>
 #include <vector>
 #define CHECKED(call) do { if (call) abort(); } while (0)
@@ -140,3 +141,26 @@ void roomOnBothSides(size_t count) {
   cudaMalloc(&device, bytes);
   cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost);
 }
+void eitherPrecision(float *cells, size_t count, bool isHalf) {
+  if (isHalf)
+    cudaMemset(cells, 0, count * sizeof(__half));
+  else
+    cudaMemset(cells, 0, count * sizeof(float));
+}
+void packedInWords(const __half *values, size_t count) {
+  uint32_t *pairs;
+  cudaMalloc(&pairs, count * sizeof(__half));
+  cudaMemcpy(pairs, values, count * sizeof(__half), cudaMemcpyHostToDevice);
+}
+
+void twoKindsOfItems(double *target, const float *source, size_t count) {
+  cudaMemcpy(target, source, count * sizeof(int16_t), cudaMemcpyHostToDevice); // finds: other-type
+  // FIXED: cudaMemcpy(target, source, count * sizeof(int16_t),
+}
+struct Weights {
+  double *cells;
+  size_t length, room;
+  void reserve() { cudaMalloc(&cells, room = length * sizeof(double)); }
+  void clear() { cudaMemset(cells, 0, length); } // finds: element-count
+  void clearRoom() { cudaMemset(cells, 0, room); }
+};

@@ -1,11 +1,12 @@
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %python %source_root/test/checks/Inputs/marks.py cuda-index-overflow %s TwoFactors BareProducts
 // RUN: %python %source_root/test/checks/Inputs/marks.py cuda-index-overflow %s
-// RUN: cuda-tidy --root=. --only cuda-index-overflow --fix --unsafe-fixes main.cu -- -arch=sm_90 -std=c++17
+// RUN: not cuda-tidy --root=. --only cuda-index-overflow --fix --unsafe-fixes main.cu -- -arch=sm_90 -std=c++17
 // RUN: FileCheck %s --check-prefix=FIXED < main.cu
 // RUN: %nvcc -arch=sm_90 -std=c++17 -ptx --extended-lambda main.cu
 
 #include <cstdint>
+#include <vector>
 #define GLOBAL_INDEX (blockIdx.x * blockDim.x + threadIdx.x)
 __device__ float at(const float *cells, size_t index) { return cells[index]; }
 
@@ -249,4 +250,42 @@ void fromFields(float *cells, const Limits &limits, int choice, int side) {
   cudaMemset(cells, 0, set.width * set.height * set.depth * sizeof(float)); // finds: narrow-size
   readExtent(*&pointed);
   cudaMemset(cells, 0, pointed.width * pointed.height * pointed.depth * sizeof(float)); // finds: narrow-size
+}
+void smallByTest(float *cells, int rows, int columns, int channels) {
+  if (rows > 7 || columns > 7 || channels > 4)
+    return;
+  cudaMemset(cells, 0, rows * columns * channels * sizeof(float));
+}
+__global__ void forFixedVector(float *cells) { size_t i = GLOBAL_INDEX; cells[i] = 0; }
+__global__ void forGrownVector(float *cells) {
+  size_t i = blockIdx.x * blockDim.x + threadIdx.x; // finds: late-widening
+  cells[i] = 0;
+}
+void launchInLambda(float *cells, size_t count) {
+  std::vector<float> fixed(1000), grown(1000);
+  fixed[0] = 1;
+  grown.resize(count);
+  [&] { forFixedVector<<<fixed.size() / 256, 256>>>(cells); }();
+  forGrownVector<<<grown.size() / 256, 256>>>(cells);
+}
+__global__ void cannotWrap(float *cells, int rows, int width, int64_t head_dim, uint64_t value, uint32_t inverse) {
+  extern __shared__ char bytes[];
+  const size_t offset = rows * width * sizeof(float);
+  *reinterpret_cast<float *>(bytes + offset) = bytes[rows * width * sizeof(int)];
+  const int row = rows / width;
+  const size_t start = row * width;
+  const uint64_t residue = uint32_t(value) * inverse;
+  for (int i = threadIdx.x; i < head_dim; i += blockDim.x)
+    cells[start + i] = residue;
+}
+__global__ void inBraces(int2 *pairs, size_t count) {
+  int place = blockIdx.x * blockDim.x + threadIdx.x; // finds: narrow-index
+  // FIXED: int place = blockIdx.x * blockDim.x
+  if (place < count)
+    *pairs = {place, 0};
+}
+template <class Item> __global__ void dispatched(Item *cells) { size_t i = GLOBAL_INDEX; cells[i] = 0; }
+void dispatch(float *cells, int count) {
+  dim3 grid((count + 255) / 256);
+  [&] { dispatched<<<grid, 256>>>(cells); }();
 }

@@ -83,3 +83,16 @@ __global__ void neverOverlapped(const int *__restrict__ in, int *out) {
 }
 void startPlainly(void (*kernel)(const int *, int *), int *cells) { kernel<<<1, 1>>>(cells, cells + 1); }
 void start(int *cells) { startPlainly(neverOverlapped, cells); }
+
+// The launch's numbers keep the threads apart.
+__global__ void scaleRows(const float *__restrict__ in, int inStride, float *out, int outStride) {
+  out[blockIdx.x * outStride + threadIdx.x] = 2 * in[blockIdx.x * inStride + threadIdx.x];
+}
+__global__ void copyColumn(const float *__restrict__ in, float *out, int width) {
+  out[threadIdx.x * width] = in[threadIdx.x * width + 1];
+}
+void withOneStride(float *cells, int stride) {
+  scaleRows<<<8, 64>>>(cells, stride, cells, stride);
+  copyColumn<<<1, 64>>>(cells, cells, 128);
+  copyColumn<<<1, 64>>>(cells, cells, 1); // finds: aliased-arguments
+}

@@ -6,6 +6,7 @@
 // RUN: %nvcc -arch=sm_90 -std=c++17 -ptx main.cu
 
 #include <cstdint>
+#include <cuda_fp16.h>
 __device__ float4 loadFour(const float *at) {
   return *reinterpret_cast<const float4 *>(at); // finds: offset
 }
@@ -97,4 +98,28 @@ __device__ float suitsNoPointer(const float *record) {
   const float4 first = *reinterpret_cast<const float4 *>(record);
   const float4 second = *reinterpret_cast<const float4 *>(record + 1); // finds: offset
   return first.x + second.x;
+}
+
+__global__ void assignsPairs(__half *cells, __half2 *pairs) {
+  *reinterpret_cast<__half2 *>(&cells[threadIdx.x]) = pairs[0];           // finds: offset
+  pairs[threadIdx.x] = *reinterpret_cast<__half2 *>(&cells[threadIdx.x]); // finds: offset
+  *reinterpret_cast<__half2 *>(&cells[2 * threadIdx.x]) = pairs[0];
+}
+// The host sees to the count in other ways.
+template <int Tag> __global__ void secondPart(float4 *cells, int first) {
+  extern __shared__ float parts[];
+  reinterpret_cast<float4 *>(parts + first)[threadIdx.x] = cells[threadIdx.x];
+}
+static int nextStep(int count, int step) { return (count + step - 1) / step * step; }
+void launchParts(float4 *cells, int any, int listed, int wanted) {
+  secondPart<0><<<1, 32, 8192>>>(cells, nextStep(any, 4));
+  switch (listed) {
+  case 64:
+  case 128:
+    secondPart<1><<<1, 32, 8192>>>(cells, listed);
+  }
+  int slots = 32;
+  while (slots < wanted)
+    slots <<= 1;
+  secondPart<2><<<1, 32, 8192>>>(cells, slots);
 }

@@ -54,3 +54,11 @@ __global__ void restricted(const float *__restrict__ in, float *__restrict__ out
 __global__ void noVectorFits(const float *in, Triple *out) { *out = ((const Triple *)in)[threadIdx.x]; }
 __global__ void onePart(const float *in, float *out) { *out = ((const Pair *)in)[threadIdx.x].second; }
 }
+
+struct Unaligned { float parts[4]; };
+__global__ void fallsBack(const float *cells, float *out) {
+  if (reinterpret_cast<size_t>(cells) % 16 == 0)
+    return;
+  const Unaligned own = reinterpret_cast<const Unaligned *>(cells)[threadIdx.x];
+  out[threadIdx.x] = own.parts[0] + own.parts[1] + own.parts[2] + own.parts[3];
+}

@@ -290,3 +290,12 @@ void polls(float *out, cudaStream_t work) {
   }
   cudaDestroyTextureObject(image);
 }
+
+struct Stored {
+  cudaTextureObject_t image = 0;
+  ~Stored() { cudaDestroyTextureObject(image); }
+};
+void keep(std::vector<Stored> &copies, std::vector<const Stored *> &addresses, const Stored &one) {
+  copies.push_back(one); // finds: copied-owner
+  addresses.push_back(&one);
+}

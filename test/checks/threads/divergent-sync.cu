@@ -219,3 +219,28 @@ void scaleThousands(float *cells, int count) {
   count *= 1024;
   launchThousands(cells, count);
 }
+
+// Other ways in which the host sees to a count.
+struct Row { float *cells; int width, spare; };
+template <int Tag> __global__ void sumRow(Row row) {
+  for (int i = threadIdx.x; i < row.width; i += blockDim.x)
+    row.cells[i] = __shfl_xor_sync(~0u, row.cells[i], 1);
+  row.cells[threadIdx.x] += 1;
+}
+__global__ void sumSpare(Row row) {
+  for (int i = threadIdx.x; i < row.spare; i += blockDim.x)
+    row.cells[i] = __shfl_xor_sync(~0u, row.cells[i], 1); // finds: warp
+  row.cells[threadIdx.x] += 1;
+}
+void testField(Row row) {
+  if (row.width % 32)
+    return;
+  sumRow<0><<<1, 128>>>(row);
+  sumSpare<<<1, 128>>>(row);
+}
+void listWidths(float *cells, int width) {
+  if (width != 64 && width != 128)
+    return;
+  const Row row = {cells, width, 0};
+  sumRow<1><<<1, 128>>>(row);
+}

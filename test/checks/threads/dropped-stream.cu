@@ -93,3 +93,31 @@ void waitsOnlyBefore(float *cells, cudaStream_t work) {
   // CHECK: :[[@LINE+1]]:3: warning: this launch
   scale<<<1, 32>>>(cells);
 }
+void launchesInLambda(float *cells, cudaStream_t work) {
+  // CHECK: :[[@LINE+1]]:9: warning: this launch
+  [&] { scale<<<1, 32>>>(cells); }();
+  [&] { scale<<<1, 32, 0, work>>>(cells), scale<<<1, 32, 0, 0>>>(cells); }();
+}
+void waitsForDevice(float *cells, float *copy, cudaStream_t work) {
+  cudaDeviceSynchronize();
+  scale<<<1, 32>>>(cells);
+  cudaMemcpy(copy, cells, 4, cudaMemcpyDeviceToHost);
+  upload(cells, work);
+}
+void fillsNewBuffer(float *cells, cudaStream_t work) {
+  float *table;
+  cudaMalloc(&table, 128);
+  scale<<<1, 32>>>(table);
+  // CHECK: :[[@LINE+1]]:3: warning: this launch
+  scale<<<1, 32>>>(cells);
+  cudaDeviceSynchronize();
+}
+void endsIt(float *cells, cudaStream_t work) {
+  cudaStreamDestroy(work);
+  scale<<<1, 32>>>(cells);
+}
+struct Engine {
+  cudaStream_t own;
+  void step(float *cells, cudaStream_t work = nullptr) { upload(cells, work ? work : own); }
+  void run(float *cells, cudaStream_t work) { own = work, step(cells); }
+};

@@ -5,6 +5,7 @@
 // RUN: %nvcc -arch=sm_90 -std=c++17 -ptx main.cu
 
 #include <cooperative_groups.h>
+#include <cuda_pipeline.h>
 namespace cg = cooperative_groups;
 
 __global__ void mirrored(int *cells) {
@@ -396,4 +397,72 @@ __global__ void nextOfSome(int *cells, int count) {
     copy[threadIdx.x] = cells[threadIdx.x];
   if (threadIdx.x + 1 < count)
     cells[threadIdx.x] = copy[threadIdx.x + 1]; // finds: read-after-write
+}
+
+// A cell for each warp shows that the block has several.
+__device__ float sumOfBlock(float value) {
+  __shared__ float parts[32];
+  value += __shfl_xor_sync(~0u, value, 16);
+  if (threadIdx.x % 32 == 0)
+    parts[threadIdx.x / 32] = value;
+  __syncthreads();
+  return __shfl_xor_sync(~0u, parts[threadIdx.x % 32], 1);
+}
+__global__ void sumsTwice(float *cells) {
+  const float sum = sumOfBlock(cells[threadIdx.x]);
+  const float again = sumOfBlock(sum); // finds: write-after-read
+  cells[threadIdx.x] = again;
+}
+__global__ void twoTiles(const float *left, const float *right, float *out, int size) {
+  __shared__ float a[16][16], b[16][16];
+  float sum = 0;
+  for (int start = 0; start < size; start += 16) {
+    a[threadIdx.y][threadIdx.x] = left[start + threadIdx.x];  // finds: write-after-read
+    b[threadIdx.y][threadIdx.x] = right[start + threadIdx.y]; // finds: write-after-read
+    // FIXED: start += 16) {
+    // FIXED-NEXT: __syncthreads();
+    // FIXED-NEXT: a[threadIdx.y]
+    // FIXED-NEXT: b[threadIdx.y]
+    __syncthreads();
+    for (int k = 0; k < 16; ++k)
+      sum += a[threadIdx.y][k] * b[k][threadIdx.x];
+  }
+  *out = sum;
+}
+__global__ void copiedIndex(float *cells) {
+  __shared__ float first[32][33], second[32][33];
+  const dim3 at = threadIdx, own = cooperative_groups::this_thread_block().thread_index();
+  first[at.y][at.x] = second[own.y][own.x] = cells[at.x];
+  cells[at.x] = first[at.y][at.x] + second[at.y][at.x];
+  cells[at.y] = first[at.x][at.y];    // finds: read-after-write
+  cells[at.y] = second[own.x][own.y]; // finds: read-after-write
+}
+template <bool Waits> __device__ float copyAndReverse(const float *cells) {
+  __shared__ float stage[256];
+  __pipeline_memcpy_async(&stage[threadIdx.x], &cells[threadIdx.x], sizeof(float));
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  if (Waits) {
+    __syncthreads();
+    return stage[255 - threadIdx.x];
+  }
+  const float own = stage[threadIdx.x];
+  return own + stage[255 - threadIdx.x]; // finds: read-after-write
+}
+__global__ void copiesAhead(float *cells) { cells[threadIdx.x] = copyAndReverse<true>(cells) + copyAndReverse<false>(cells); }
+__global__ void withinGroup(float *cells, int group) {
+  __shared__ float stage[256];
+  stage[threadIdx.x] = cells[threadIdx.x];
+  __syncwarp();
+  cells[threadIdx.x] = stage[threadIdx.x / group * group];
+}
+__global__ void oneWarpAlone(float *cells) {
+  __shared__ float stage[256];
+  stage[threadIdx.x] = cells[threadIdx.x];
+  __syncwarp();
+  cells[threadIdx.x] = stage[threadIdx.x + 32 < blockDim.x ? threadIdx.x + 32 : 0];
+}
+void launchGroups(float *cells, bool isNarrow) {
+  withinGroup<<<1, 256>>>(cells, isNarrow ? 8 : 32);
+  [&] { oneWarpAlone<<<1, 32>>>(cells); }();
 }

@@ -1,11 +1,12 @@
 #include "checks/base/flow/trace/Launches.h"
 #include "checks/base/flow/Collectives.h"
 #include "checks/base/flow/Ranges.h"
+#include "checks/base/flow/trace/Rounding.h"
 
 namespace clang::tidy::cuda {
 
 constexpr unsigned MostShapes = 3, MostWitnesses = 5, MostTries = 12,
-                   LargestBlock = 1024, DeepestCaller = 3, MostCallers = 4;
+                   LargestBlock = 1024, MostFields = 64;
 
 static unsigned threadsOf(Shape Block) {
   return Block[0] * Block[1] * Block[2];
@@ -51,58 +52,6 @@ static int64_t declaredThreads(const Trace &Run) {
                 : 0;
 }
 
-static bool rounds(const BinaryOperator &Binary, const FunctionBody &Body) {
-  const BinaryOperatorKind Kind =
-      Binary.isCompoundAssignmentOp()
-          ? BinaryOperator::getOpForCompoundAssignment(Binary.getOpcode())
-          : Binary.getOpcode();
-  return Kind == BO_And || Kind == BO_Shl ||
-         (Kind == BO_Mul &&
-          llvm::any_of(Binary.children(), [&](const Stmt *Factor) {
-            return constantValue(Body.resolved(*cast<Expr>(Factor)),
-                                 Body.function().getASTContext())
-                .has_value();
-          }));
-}
-
-/// Whether the host has rounded or tested it, here or in a caller, or makes the
-/// block that large.
-static bool isRoundArgument(const Occurrence<CallExpr> &Call, unsigned Index,
-                            Ranges &Numbers, unsigned Depth = 0) {
-  if (Index >= Call.At->getNumArgs() ||
-      !Call.At->getArg(Index)->getType()->isIntegerType())
-    return false;
-  const FunctionBody &Body = *Call.Body;
-  const Expr &Written = *Call.At->getArg(Index), &Held = Body.resolved(Written);
-  const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Call.At);
-  const ValueDecl *Named = namedDecl(Written);
-  if (const auto *Binary = dyn_cast<BinaryOperator>(&Held))
-    return rounds(*Binary, Body);
-  const auto IsRounding = [&](const Expr *Use) {
-    const auto *Change = dyn_cast_or_null<BinaryOperator>(Body.user(*Use));
-    if (Change && Change->isAssignmentOp() &&
-        Body.contains(*Change->getLHS(), *Use)) {
-      if (Change->getOpcode() == BO_Assign)
-        Change = dyn_cast<BinaryOperator>(Change->getRHS()->IgnoreParenCasts());
-      return Change && rounds(*Change, Body);
-    }
-    return llvm::is_contained({OO_Percent, OO_Amp}, operatorOf(Change)) ||
-           (Launch && Launch->getConfig()->getNumArgs() >= 2 &&
-            Body.contains(*Launch->getConfig()->getArg(1), *Use));
-  };
-  if (Named && llvm::any_of(Body.uses(*Named), IsRounding))
-    return true;
-  const auto *Given = dyn_cast_or_null<ParmVarDecl>(namedDecl(Held));
-  return Given && Given->getDeclContext() == &Body.function() &&
-         Depth < DeepestCaller &&
-         llvm::any_of(
-             Numbers.callersOf(Body.function()).take_front(MostCallers),
-             [&](const Occurrence<CallExpr> &Outer) {
-               return isRoundArgument(Outer, Given->getFunctionScopeIndex(),
-                                      Numbers, Depth + 1);
-             });
-}
-
 bool Launches::isRound(const Atom &Input) const {
   if (Input.Kind == Operation::Multiply)
     return llvm::any_of(Input.Operands, [&](Value Factor) {
@@ -111,7 +60,7 @@ bool Launches::isRound(const Atom &Input) const {
   const Object *Holder =
       Input.Kind == Operation::Content ? Input.Operands[0]->Base : nullptr;
   return Holder && Holder->Space == Object::Parameter &&
-         Round.contains(Holder->Variable);
+         Round.contains({Holder->Variable, Input.Operands[0]->Constant});
 }
 
 bool Launches::rulesOut(const Path *When) const {
@@ -125,31 +74,56 @@ bool Launches::rulesOut(const Path *When) const {
   return false;
 }
 
+void Launches::readArguments(unsigned Index,
+                             ArrayRef<Occurrence<CallExpr>> Calls,
+                             Program &Code) {
+  const ParmVarDecl *Parameter = Run.Entry.getParamDecl(Index);
+  const auto IsRound = [&](const FieldDecl *Field) {
+    return llvm::any_of(Calls, [&](const Occurrence<CallExpr> &Call) {
+      return isRoundArgument(Call, Index, Field, Code);
+    });
+  };
+  if (const RecordDecl *Class = Parameter->getType()->getAsRecordDecl();
+      Class && Class->isCompleteDefinition() && !Class->isInvalidDecl() &&
+      !Class->isDependentType())
+    for (const FieldDecl *Field : Class->fields())
+      if (Field->getType()->isIntegerType() &&
+          Field->getFieldIndex() < MostFields && IsRound(Field))
+        Round.insert(
+            {Parameter, Code.Context.getFieldOffset(Field) / CHAR_BIT});
+  if (!Parameter->getType()->isIntegralOrEnumerationType())
+    return;
+
+  const auto RangeAt = [&](const Occurrence<CallExpr> &Call) {
+    return Index < Call.At->getNumArgs()
+               ? Code.ranges().of(*Call.At->getArg(Index), *Call.Body)
+               : llvm::ConstantRange::getFull(Ranges::Bits);
+  };
+  const auto IsExact = [&](const Occurrence<CallExpr> &Call) {
+    return RangeAt(Call).isSingleElement();
+  };
+  // As `narrow ? 8 : 32` is.
+  const auto IsSmallChoice = [&](const Occurrence<CallExpr> &Call) {
+    return IsExact(Call) || (RangeAt(Call).getSignedMin().sgt(0) &&
+                             RangeAt(Call).getSignedMax().sle(LargestBlock));
+  };
+  const bool AreExact = !Calls.empty() && llvm::all_of(Calls, IsExact);
+  if (!AreExact && isNamedForWarpSize(*Parameter))
+    Given[Parameter] = WarpSize;
+  else if (!AreExact && IsRound(nullptr))
+    Round.insert({Parameter, 0});
+  else if (!Calls.empty() && llvm::all_of(Calls, IsSmallChoice))
+    Given[Parameter] = RangeAt(Calls.front()).getSignedMax().getSExtValue();
+}
+
 Launches::Launches(Trace &Run, Program &Code) : Run(Run) {
   Ranges &Numbers = Code.ranges();
   const bool IsKernel = Run.Entry.hasAttr<CUDAGlobalAttr>();
-  const ArrayRef<Occurrence<CallExpr>> Calls =
-      IsKernel ? Numbers.callersOf(Run.Entry)
-               : ArrayRef<Occurrence<CallExpr>>();
-  for (const auto &[Index, Parameter] :
-       llvm::enumerate(Run.Entry.parameters())) {
-    const auto Exact = [&, Index = Index](const Occurrence<CallExpr> &Call) {
-      return Index < Call.At->getNumArgs()
-                 ? Numbers.exactly(*Call.At->getArg(Index), *Call.Body)
-                 : std::nullopt;
-    };
-    if (!Calls.empty() && Parameter->getType()->isIntegralOrEnumerationType() &&
-        llvm::all_of(Calls, Exact))
-      Given[Parameter] = Exact(Calls.front()).value_or(0);
-    else if (Parameter->getType()->isIntegerType() &&
-             isNamedForWarpSize(*Parameter))
-      Given[Parameter] = WarpSize;
-    else if (llvm::any_of(Calls,
-                          [&, Index = Index](const Occurrence<CallExpr> &Call) {
-                            return isRoundArgument(Call, Index, Numbers);
-                          }))
-      Round.insert(Parameter);
-  }
+  for (unsigned Index = 0; Index < Run.Entry.getNumParams(); ++Index)
+    readArguments(Index,
+                  IsKernel ? Numbers.callersOf(Run.Entry)
+                           : ArrayRef<Occurrence<CallExpr>>(),
+                  Code);
 
   // A 0 stands for an axis that is not known.
   std::vector<Shape> Written;

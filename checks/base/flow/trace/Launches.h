@@ -30,11 +30,14 @@ public:
             bool InventsData = false) const;
 
 private:
+  void readArguments(unsigned Index, ArrayRef<Occurrence<CallExpr>> Calls,
+                     Program &Code);
   void guessShapes(Shape Partial, unsigned MostThreads);
   bool staysInBounds(Shape Block) const;
 
   Trace &Run;
-  llvm::DenseSet<const VarDecl *> Round;
+  /// Parameters, with the offset of a field.
+  llvm::DenseSet<std::pair<const VarDecl *, int64_t>> Round;
 };
 
 /// The size of a shared variable; 0 if the launch gives it.

@@ -122,6 +122,8 @@ private:
   Value callCollective(const Invocation &Call);
   Value callOnHost(const Invocation &Call);
   Value builtinVariable(StringRef Name, unsigned Axis);
+  Value copyOfBuiltin(StringRef Name);
+  Value callNumberMethod(const Invocation &Call);
   void executeAssembly(const GCCAsmStmt &Assembly);
 
   // StepperControl.cpp

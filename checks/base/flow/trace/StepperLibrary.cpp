@@ -54,6 +54,42 @@ Value Stepper::builtinVariable(StringRef Name, unsigned Axis) {
              : Build.atom(Operation::GridSize, FromInput, {}, Axis);
 }
 
+Value Stepper::copyOfBuiltin(StringRef Name) {
+  const Value Copy = newObject(Object::Local);
+  for (const unsigned Axis : {0, 1, 2})
+    store(Build.plus(Copy, Axis * sizeOf(Context.UnsignedIntTy)),
+          builtinVariable(Name, Axis), Context.UnsignedIntTy);
+  return Copy;
+}
+
+/// `dim3`, `half2` and their kin have methods where others have plain accesses.
+Value Stepper::callNumberMethod(const Invocation &Call) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Call.Callee);
+  const StringRef Class =
+      Method && Call.This ? nameOf(*Method->getParent()) : "";
+  const auto *Made = dyn_cast<CXXConstructExpr>(&Call.Source);
+  if (Class == "dim3" && Made && Call.Arguments.size() == 1) {
+    store(Call.This, Call.Arguments[0], Made->getType());
+    return Call.This;
+  }
+  const auto *Assignment = dyn_cast<CXXOperatorCallExpr>(&Call.Source);
+  if (!Assignment || Assignment->getOperator() != OO_Equal ||
+      !(Class.starts_with("__half") || Class.starts_with("__nv_bfloat16")))
+    return nullptr;
+  const Expr &Source = *Assignment->getArg(1);
+  if (Source.isGLValue())
+    access(Event::Read, Call.Arguments[0], Source.getType(), Source);
+  const bool IsCopy = Context.hasSameUnqualifiedType(
+      Source.getType(), Assignment->getArg(0)->getType());
+  const Value Partial = partialIn(Call.Arguments[0], Source.getType());
+  Value Held =
+      IsCopy ? Call.Arguments[0] : unknown(Assignment->getArg(0)->getType());
+  if (!IsCopy && Partial)
+    fill(Held, sizeOf(Assignment->getArg(0)->getType()), Partial);
+  assign(*Assignment->getArg(0), Call.This, Held);
+  return Call.This;
+}
+
 Value Stepper::callLibrary(const Invocation &Call) {
   const FunctionDecl &Callee = Call.Callee;
   // A project may have its own copy of CUB.
@@ -67,6 +103,8 @@ Value Stepper::callLibrary(const Invocation &Call) {
   if (const Value Known = How == IntoLibraries ? nullptr : callCollective(Call))
     return Known;
   if (const Value Known = callAccess(Call))
+    return Known;
+  if (const Value Known = callNumberMethod(Call))
     return Known;
   if (isWithin(Callee, "cooperative_groups"))
     return callGroup(Call);
@@ -162,6 +200,18 @@ Value Stepper::callIntrinsic(const Invocation &Call) {
     record(Event::DependencyWait, Loc, &Call.Source);
     return unknown(Type);
   }
+  // The wait is for a thread's own copies, which may land at once.
+  if (Name == "__pipeline_commit" || Name == "__pipeline_wait_prior")
+    return unknown(Type);
+  if (Name == "__pipeline_memcpy_async" && Given.size() > 2 &&
+      Given[2]->isConstant()) {
+    if (Event *Copy =
+            access(Event::Write, Given[0], Context.CharTy, Call.Source)) {
+      Copy->Bytes = Copy->Alignment = std::max<int64_t>(Given[2]->Constant, 1);
+      Copy->Retyped = nullptr;
+    }
+    return unknown(Type);
+  }
   if (Name.starts_with("tex") && !Given.empty()) {
     record(Event::Call, Loc, &Call.Source)
         .Arguments.assign(Given.begin(), Given.end());
@@ -212,6 +262,8 @@ Value Stepper::callGroup(const Invocation &Call) {
                                       Build.number(Tile));
   if ((Name == "size" || Name == "num_threads") && IsBlock)
     return Build.atom(Operation::BlockSize, FromShape, {}, 3);
+  if (IsBlock && (Name == "thread_index" || Name == "group_index"))
+    return copyOfBuiltin(Name == "thread_index" ? "threadIdx" : "blockIdx");
   if (Name == "sync" && IsBlock)
     record(Event::Barrier, Call.Source.getExprLoc(), &Call.Source);
   else if (Tile && Tile <= WarpSize && !Name.contains("rank") &&

@@ -20,13 +20,8 @@ Value Stepper::addressOf(const ValueDecl &Named) {
   if (const auto *Binding = dyn_cast<BindingDecl>(&Named);
       Binding && Binding->getBinding() && !Binding->getHoldingVar())
     return evaluate(Binding->getBinding());
-  if (isBuiltinVariable(Named)) {
-    const Value Copy = newObject(Object::Local);
-    for (const unsigned Axis : {0, 1, 2})
-      store(Build.plus(Copy, Axis * sizeOf(Context.UnsignedIntTy)),
-            builtinVariable(nameOf(Named), Axis), Context.UnsignedIntTy);
-    return Copy;
-  }
+  if (isBuiltinVariable(Named))
+    return copyOfBuiltin(nameOf(Named));
   const auto *Variable = dyn_cast<VarDecl>(&Named);
   if (!Variable || Variable->getType()->isReferenceType() ||
       (Variable->hasLocalStorage() && !isShared(*Variable)))
@@ -395,7 +390,11 @@ Value Stepper::read(Value Address, const Expr &From) {
     }
   }
   access(Event::Read, Address, From.getType(), From);
-  return load(Address, From.getType());
+  const Value Held = load(Address, From.getType());
+  // It may be a copy of `threadIdx`.
+  if (const Atom *Index = Held->as(Operation::ThreadIndex))
+    Result.Axes = std::max<unsigned>(Result.Axes, Index->Number + 1);
+  return Held;
 }
 
 void Stepper::assign(const Expr &Target, Value Address, Value Held) {

@@ -27,6 +27,20 @@ void Sum::Profile(llvm::FoldingSetNodeID &Key) const {
   }
 }
 
+bool mentions(Value Held, const Object &Buffer, unsigned Depth) {
+  constexpr unsigned Deepest = 5;
+  return Held->Base == &Buffer ||
+         (Depth < Deepest &&
+          llvm::any_of(
+              Held->Terms,
+              [&](const Term &One) {
+                return One.Of->Kind != Operation::Content &&
+                       llvm::any_of(One.Of->Operands, [&](Value Operand) {
+                         return mentions(Operand, Buffer, Depth + 1);
+                       });
+              }));
+}
+
 std::optional<int64_t> calculate(Operation Kind, int64_t Left, int64_t Right) {
   const bool Divides = Right != 0 && Left != INT64_MIN,
              Shifts = Right >= 0 && Right < 64;

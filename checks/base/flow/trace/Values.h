@@ -116,6 +116,9 @@ struct Sum : llvm::FoldingSetNode {
   void Profile(llvm::FoldingSetNodeID &Key) const; // NOLINT(*-naming)
 };
 
+/// Whether it is worked out from an address in the buffer.
+bool mentions(Value Held, const Object &Buffer, unsigned Depth = 0);
+
 /// The result of an arithmetic operation, unless it is undefined.
 std::optional<int64_t> calculate(Operation Kind, int64_t Left, int64_t Right);
 /// Wraps, as a hash function's arithmetic may.

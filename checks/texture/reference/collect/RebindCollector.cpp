@@ -17,12 +17,12 @@ void RebindCollector::visit(const CallExpr &Invocation,
   if (!Caller || Around.isOnDevice() ||
       !isProjectCode(Caller->getLocation(), Out.SM))
     return;
-  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Invocation)) {
-    const CallExpr &Shape = *Launch->getConfig();
+  if (const ArrayRef<const Expr *> Shape = launchArguments(Invocation);
+      !Shape.empty()) {
     Out.Facts.LaunchesOnStream |=
-        Shape.getNumArgs() == 4 && !Shape.getArg(3)->isDefaultArgument() &&
+        Shape.size() == 4 &&
         !isa<IntegerLiteral, GNUNullExpr, CXXNullPtrLiteralExpr>(
-            Shape.getArg(3)->IgnoreParenCasts());
+            Shape[3]->IgnoreParenCasts());
     return;
   }
   if (!Callee)
