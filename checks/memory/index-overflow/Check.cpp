@@ -50,6 +50,12 @@ private:
            calleeName(Call).contains_insensitive("alloc");
   }
 
+  const Expr &otherOperand(const BinaryOperator &Binary, const Expr &Part) {
+    return *(body().contains(*Binary.getLHS(), Part) ? Binary.getRHS()
+                                                     : Binary.getLHS())
+                ->IgnoreParenImpCasts();
+  }
+
   bool isSeed(const VarDecl &Wide) {
     return !body().uses(Wide).empty() &&
            llvm::all_of(body().uses(Wide), [&](const Expr *Use) {
@@ -58,21 +64,20 @@ private:
            });
   }
 
-  /// Whether all that it is tested against has 32 bits. A grid that covers such
-  /// a count fits them too.
+  /// Whether all that it is tested against fits 32 bits. A grid that covers
+  /// such a count fits them too.
   bool hasNarrowBound(const VarDecl &Wide) {
     bool IsTested = false;
     for (const Expr *Use : body().uses(Wide)) {
       const auto *Test = dyn_cast_or_null<BinaryOperator>(body().user(*Use));
       if (!Test || !Test->isRelationalOp())
         continue;
-      const Expr &Bound =
-          *(body().contains(*Test->getLHS(), *Use) ? Test->getRHS()
-                                                   : Test->getLHS())
-               ->IgnoreParenImpCasts();
+      const Expr &Bound = otherOperand(*Test, *Use);
       if (constantValue(Bound, Context))
         continue;
-      if (widthOf(Bound) != 32 || findProduct(Bound, Context.IntTy))
+      if (widthOf(Bound) == 0 ||
+          Numbers.exceeds(Numbers.of(Bound, body()), Context.UnsignedIntTy) ||
+          findProduct(Bound, Context.IntTy))
         return false;
       IsTested = true;
     }
@@ -105,12 +110,11 @@ private:
     if (!Binary || Binary->isAssignmentOp())
       return !isBlockCount(Product);
     // A row's number is multiplied once more, and that is done in 64 bits.
-    if (Binary->getOpcode() == BO_Mul)
+    if (Binary->getOpcode() == BO_Mul) {
+      const Expr &Other = otherOperand(*Binary, Cast);
       return !IsOnDevice ||
-             constantValue(*(body().contains(*Binary->getLHS(), Cast)
-                                 ? Binary->getRHS()
-                                 : Binary->getLHS()),
-                           Context);
+             (constantValue(Other, Context) && !isa<ExplicitCastExpr>(Other));
+    }
     if (Binary->isMultiplicativeOp())
       return false;
     // Beside a wide base it may be a small step, the more so where the author

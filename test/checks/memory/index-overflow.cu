@@ -289,3 +289,10 @@ void dispatch(float *cells, int count) {
   dim3 grid((count + 255) / 256);
   [&] { dispatched<<<grid, 256>>>(cells); }();
 }
+__global__ void givenNarrow(float *cells, size_t width) {
+  const size_t i = GLOBAL_INDEX;
+  const int row = blockIdx.x;
+  if (i < width)
+    cells[i] = cells[row * 2 * int64_t(4096)];
+}
+void launchNarrow(float *cells, unsigned width, dim3 grid) { givenNarrow<<<grid, 256>>>(cells, width); }
