@@ -55,6 +55,23 @@ bool FunctionBody::mayChange(const Expr &Use) const {
   return IsNew ? Known->second = findChange(Whole, *User) : Known->second;
 }
 
+SmallVector<const Expr *> FunctionBody::repeatsOf(const CallExpr &Call) const {
+  constexpr size_t MostUses = 64;
+  const auto *Method = dyn_cast<CXXMemberCallExpr>(&Call);
+  const ValueDecl *Object =
+      Method && Method->getImplicitObjectArgument()
+          ? namedDecl(*Method->getImplicitObjectArgument())
+          : nullptr;
+  SmallVector<const Expr *> Found;
+  for (const Expr *Use :
+       Object ? uses(*Object).take_front(MostUses) : ArrayRef<const Expr *>())
+    if (const auto *Member = dyn_cast_or_null<MemberExpr>(user(*Use)))
+      if (const auto *Other = dyn_cast_or_null<CallExpr>(user(*Member));
+          Other && isSameExpression(*Other, Call, Function.getASTContext()))
+        Found.push_back(Other);
+  return Found;
+}
+
 bool FunctionBody::isCapture(const Expr &Use) const {
   const auto *Lambda = dyn_cast_or_null<LambdaExpr>(user(Use));
   return Lambda &&

@@ -30,6 +30,10 @@ public:
   /// Each expression that names the variable or field.
   ArrayRef<const Expr *> uses(const ValueDecl &D) const;
 
+  /// Each call that is written as this one is, if it is of a method of a
+  /// variable, such as `tensor.size(1)`.
+  SmallVector<const Expr *> repeatsOf(const CallExpr &Call) const;
+
   /// Whether this use of an lvalue assigns it whole, or lets other code do so.
   bool mayChange(const Expr &Use) const;
   /// Whether it is a lambda's plain capture. The lambda's own uses show what

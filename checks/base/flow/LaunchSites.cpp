@@ -5,6 +5,52 @@ namespace clang::tidy::cuda {
 constexpr unsigned DeepestHelper = 4;
 constexpr size_t MostUses = 16;
 
+static bool isReadByCuda(const Expr &Use, const FunctionBody &Body) {
+  const Stmt *Address = Body.user(Use);
+  const auto *Call =
+      operatorOf(Address) == OO_Amp
+          ? dyn_cast_or_null<CallExpr>(Body.user(*cast<Expr>(Address)))
+          : nullptr;
+  return Call && calleeName(*Call).starts_with("cuda");
+}
+
+std::optional<const Expr *> configuredField(const Expr &Address, StringRef Name,
+                                            const FunctionBody &Body) {
+  const auto *Config = dyn_cast_or_null<VarDecl>(
+      addressedBy(Address) ? namedDecl(*addressedBy(Address)) : nullptr);
+  const RecordDecl *Class = Config && Config->isLocalVarDecl()
+                                ? Config->getType()->getAsRecordDecl()
+                                : nullptr;
+  const Expr *Initial = Class && Config->getInit()
+                            ? Config->getInit()->IgnoreImplicit()
+                            : nullptr;
+  const auto *List = dyn_cast_or_null<InitListExpr>(Initial);
+  const auto *Made = dyn_cast_or_null<CXXConstructExpr>(Initial);
+  if (!List && !(Made && Made->getNumArgs() == 0))
+    return std::nullopt;
+  const Expr *Given = nullptr;
+  if (List)
+    for (const auto &[Field, Item] : llvm::zip(Class->fields(), List->inits()))
+      if (nameOf(*Field) == Name && !isa<ImplicitValueInitExpr>(Item) &&
+          Item->getBeginLoc() != List->getEndLoc())
+        Given = Item;
+  unsigned Assignments = 0;
+  for (const Expr *Use : Body.uses(*Config)) {
+    const auto *Member = dyn_cast_or_null<MemberExpr>(Body.user(*Use));
+    if (!Member && !Body.isCapture(*Use) && !isReadByCuda(*Use, Body))
+      return std::nullopt;
+    if (!Member || nameOf(*Member->getMemberDecl()) != Name)
+      continue;
+    const Stmt *Assignment = Body.user(*Member);
+    if (operatorOf(Assignment) != OO_Equal || ++Assignments > 1)
+      return std::nullopt;
+    Given = isa<BinaryOperator>(Assignment)
+                ? cast<BinaryOperator>(Assignment)->getRHS()
+                : cast<CallExpr>(Assignment)->getArg(1);
+  }
+  return Given;
+}
+
 void LaunchSites::findNames() {
   if (std::exchange(HasNames, true))
     return;
@@ -51,13 +97,22 @@ void LaunchSites::follow(const Expr &Use, const FunctionBody &Body,
                                                ? launchArguments(*Call)
                                                : ArrayRef<const Expr *>();
       Sizes.size() >= 2)
-    return Found.push_back({Sizes[0], Sizes[1], &Body});
+    return Found.push_back({&Body, Call, Sizes[0], Sizes[1], 0, false});
   const StringRef Name = Call ? calleeName(*Call) : "";
   if (Name.starts_with("cudaFunc") || Name.starts_with("cudaOccupancy"))
     return;
   if ((Name == "cudaLaunchKernel" || Name == "cudaLaunchCooperativeKernel") &&
       Call->getNumArgs() > 2)
-    return Found.push_back({Call->getArg(1), Call->getArg(2), &Body});
+    return Found.push_back(
+        {&Body, Call, Call->getArg(1), Call->getArg(2), std::nullopt, false});
+  if (Name == "cudaLaunchKernelEx" && positionOf(*Call, *Whole) == 1) {
+    const Expr *Grid = configuredField(*Call->getArg(0), "gridDim", Body)
+                           .value_or(nullptr),
+               *Block = configuredField(*Call->getArg(0), "blockDim", Body)
+                            .value_or(nullptr);
+    return Found.push_back(
+        {&Body, Call, Block ? Grid : nullptr, Grid ? Block : nullptr, 2, true});
+  }
 
   // It goes on in a local variable, or in a helper's parameter.
   const VarDecl *Variable = Body.initializedBy(*Whole);
@@ -75,7 +130,7 @@ void LaunchSites::follow(const Expr &Use, const FunctionBody &Body,
                                           ? Next->uses(*Variable)
                                           : ArrayRef<const Expr *>();
   if (Uses.empty() || Uses.size() > MostUses || Depth == DeepestHelper)
-    return Found.push_back({nullptr, nullptr, &Body});
+    return Found.push_back({&Body});
   for (const Expr *Further : Uses)
     follow(*Further, *Next, Depth + 1, Found);
 }

@@ -8,13 +8,20 @@
 namespace clang::tidy::cuda {
 
 struct LaunchSite {
-  /// Both are null where the kernel goes out of sight.
-  const Expr *Grid, *Block;
   const FunctionBody *Body;
-
-  /// None of the launches that are followed takes any, such as for an overlap.
-  bool mayHaveAttributes() const { return !Grid; }
+  /// Each is null where it is out of sight.
+  const CallExpr *Call = nullptr;
+  const Expr *Grid = nullptr, *Block = nullptr;
+  /// Where the kernel's arguments start in the call, unless they are an array.
+  std::optional<unsigned> FirstArgument = std::nullopt;
+  /// Such as for an overlap.
+  bool MayHaveAttributes = true;
 };
+
+/// The one value that a function gives a field of its `cudaLaunchConfig_t`.
+/// Null if it gives none, and nothing if that cannot be told.
+std::optional<const Expr *> configuredField(const Expr &Address, StringRef Name,
+                                            const FunctionBody &Body);
 
 class LaunchSites {
 public:

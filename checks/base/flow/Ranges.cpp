@@ -127,6 +127,24 @@ std::optional<int64_t> Ranges::exactly(const Expr &E,
   return onlyOne(of(E, Body));
 }
 
+/// As `a < b ? a : b` does.
+static bool takesLesser(const ConditionalOperator &Choice,
+                        const ASTContext &Context) {
+  const auto *Test =
+      dyn_cast<BinaryOperator>(Choice.getCond()->IgnoreParenImpCasts());
+  if (!Test || !Test->isRelationalOp())
+    return false;
+  const bool IsLess = Test->getOpcode() == BO_LT || Test->getOpcode() == BO_LE;
+  const auto IsSame = [&](const Expr *A, const Expr *B) {
+    return isSameExpression(*A->IgnoreParenCasts(), *B->IgnoreParenCasts(),
+                            Context);
+  };
+  return IsSame(Choice.getTrueExpr(),
+                IsLess ? Test->getLHS() : Test->getRHS()) &&
+         IsSame(Choice.getFalseExpr(),
+                IsLess ? Test->getRHS() : Test->getLHS());
+}
+
 ConstantRange Ranges::compute(const Expr &E, const FunctionBody &Body) {
   if (!E.getType()->isIntegralOrEnumerationType())
     return ofUnknown(E.getType());
@@ -161,11 +179,14 @@ ConstantRange Ranges::compute(const Expr &E, const FunctionBody &Body) {
   if (const auto *List = dyn_cast<InitListExpr>(&E);
       List && List->getNumInits() == 1)
     return of(*List->getInit(0), Body);
-  if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
-    return hull(of(*Choice->getTrueExpr(), Body),
-                of(*Choice->getFalseExpr(), Body));
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(&E)) {
+    const ConstantRange First = of(*Choice->getTrueExpr(), Body),
+                        Second = of(*Choice->getFalseExpr(), Body);
+    return takesLesser(*Choice, Code.Context) ? First.smin(Second)
+                                              : hull(First, Second);
+  }
   if (const auto *Call = dyn_cast<CallExpr>(&E))
-    return ofCall(*Call, Body);
+    return withinTests(ofCall(*Call, Body), Body.repeatsOf(*Call), true, Body);
   if (const auto *Member = dyn_cast<MemberExpr>(&E))
     if (const auto Values = ofMember(*Member, Body);
         Values && *Values != ofUnknown(E.getType()))
@@ -276,8 +297,7 @@ static const Expr *boundOfStep(const Expr &Use, const FunctionBody &Body) {
              : nullptr;
 }
 
-/// As in `blocks = min(blocks, 4096)`.
-static bool isLimiting(const BinaryOperator &Assignment) {
+bool Ranges::isLimiting(const BinaryOperator &Assignment) {
   const auto *Call =
       dyn_cast<CallExpr>(Assignment.getRHS()->IgnoreParenCasts());
   return Call && calleeName(*Call) == "min" &&
@@ -356,20 +376,26 @@ ConstantRange Ranges::ofVariable(const VarDecl &Variable,
   if (Values.isEmptySet())
     return Entry->second;
   Entry->second = Values;
-  // A variable that is tested against a bound is taken to keep within it.
-  for (const Expr *Use : Variable.isLocalVarDeclOrParm() && !onlyOne(Values)
-                             ? Body.uses(Variable)
-                             : ArrayRef<const Expr *>())
+  if (Variable.isLocalVarDeclOrParm())
+    Entry->second = withinTests(Values, Body.uses(Variable),
+                                isa<ParmVarDecl>(Variable), Body);
+  return Entry->second;
+}
+
+ConstantRange Ranges::withinTests(ConstantRange Values,
+                                  ArrayRef<const Expr *> Uses,
+                                  bool NeedsConstant,
+                                  const FunctionBody &Body) {
+  for (const Expr *Use : onlyOne(Values) ? ArrayRef<const Expr *>() : Uses)
     if (const auto *Test = dyn_cast_or_null<BinaryOperator>(Body.user(*Use));
         Test && Test->isRelationalOp() &&
         Body.contains(*Test->getLHS(), *Use) &&
-        (!isa<ParmVarDecl>(Variable) ||
-         constantValue(*Test->getRHS(), Code.Context)))
+        (!NeedsConstant || constantValue(*Test->getRHS(), Code.Context)))
       if (const APInt Most = of(*Test->getRHS(), Body).getSignedMax();
           Most.sge(SmallestBound) ||
           (Most.sgt(1) && rejectsLarger(*Test, Body)))
-        Entry->second = Entry->second.smin(ConstantRange(Most));
-  return Entry->second;
+        Values = Values.smin(ConstantRange(Most));
+  return Values;
 }
 
 std::optional<int64_t> Ranges::exactAxis(const Expr &Size, unsigned Axis,

@@ -42,6 +42,13 @@ private:
   static llvm::ConstantRange between(int64_t Low, int64_t High);
   static llvm::ConstantRange hull(const llvm::ConstantRange &A,
                                   const llvm::ConstantRange &B);
+  /// As in `blocks = min(blocks, 4096)`.
+  static bool isLimiting(const BinaryOperator &Assignment);
+
+  /// What is tested against a bound is taken to keep within it.
+  llvm::ConstantRange withinTests(llvm::ConstantRange Values,
+                                  ArrayRef<const Expr *> Uses,
+                                  bool NeedsConstant, const FunctionBody &Body);
   llvm::ConstantRange compute(const Expr &E, const FunctionBody &Body);
   llvm::ConstantRange ofBinary(const BinaryOperator &Binary,
                                const FunctionBody &Body);

@@ -138,10 +138,13 @@ Ranges::ofFieldOfVariable(const VarDecl &Variable, unsigned Index,
   }
   if (Variable.getType().isConstQualified())
     return Values;
+  SmallVector<const Expr *> Mentions;
   for (const auto &[Use, User] : Code.usesOf(Variable)) {
     const auto *Member = dyn_cast_or_null<MemberExpr>(User->user(*Use));
     const auto *Field =
         Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+    if (Field && Field->getFieldIndex() == Index)
+      Mentions.push_back(Member);
     if (Field ? Field->getFieldIndex() != Index || !User->mayChange(*Member)
               : !User->mayChange(*Use) || User->isCapture(*Use))
       continue;
@@ -149,14 +152,15 @@ Ranges::ofFieldOfVariable(const VarDecl &Variable, unsigned Index,
     const auto *Part =
         Field ? dyn_cast_or_null<BinaryOperator>(User->user(*Member)) : nullptr;
     if (Part && Part->getOpcode() == BO_Assign)
-      Values = hull(Values, of(*Part->getRHS(), *User));
+      Values = isLimiting(*Part) ? of(*Part->getRHS(), *User)
+                                 : hull(Values, of(*Part->getRHS(), *User));
     else if (!Whole || Whole->getOperator() != OO_Equal ||
              !Whole->getDirectCallee() ||
              !Whole->getDirectCallee()->isTrivial() ||
              !Add(Whole->getArg(1), *User))
       return std::nullopt;
   }
-  return Values;
+  return withinTests(Values, Mentions, true, Body);
 }
 
 std::optional<ConstantRange> Ranges::ofItem(const ArraySubscriptExpr &Item,

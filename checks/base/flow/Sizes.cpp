@@ -107,6 +107,8 @@ const Expr *findCountUse(const Expr &Size, int64_t ItemSize,
   }
 
   const auto *Call = dyn_cast<CXXMemberCallExpr>(&Body.resolved(Size));
+  if (Call && calleeName(*Call) == "numel")
+    return Call;
   const auto *Container = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       Call ? Call->getRecordDecl() : nullptr);
   return Container && Call->getMethodDecl() &&
@@ -187,6 +189,10 @@ static bool suits(QualType Unit, int64_t Scale, QualType Item,
   if (Unit->isPointerType())
     return Item->isRecordType() &&
            !Context.hasSameUnqualifiedType(Unit->getPointeeType(), Item);
+  // A container's own size says nothing of its items.
+  if (const RecordDecl *Class = Unit->getAsRecordDecl();
+      Class && Class->isInStdNamespace() && nameOf(*Class) == "vector")
+    return false;
   // A vector or a struct may be counted by its parts, and they by the whole.
   const auto IsNumber = [&](QualType Type) {
     const RecordDecl *Class = Type->getAsRecordDecl();

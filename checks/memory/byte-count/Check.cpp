@@ -83,29 +83,29 @@ private:
     Code.report(std::move(Found));
   }
 
-  /// Whether the other side of an `if` counts the same buffer in another type.
+  /// Whether another branch of the `if` or `switch` around it counts the same
+  /// buffer in another type.
   bool isChosenByBranch(const Expr &Sizeof) const {
     const ValueDecl *Buffer = namedDecl(*Typed->IgnoreParenCasts());
     const Stmt *Inner = &Size;
-    while (Body.parent(*Inner) && !isa<IfStmt>(Body.parent(*Inner)))
+    while (Body.parent(*Inner) && !isa<IfStmt, SwitchStmt>(Body.parent(*Inner)))
       Inner = Body.parent(*Inner);
-    const auto *If = cast_or_null<IfStmt>(Body.parent(*Inner));
-    return Buffer && If && Inner != If->getCond() &&
-           anyStatement(Inner == If->getThen() ? If->getElse() : If->getThen(),
-                        [&](const Stmt &S) {
-                          return isa<CallExpr>(S) &&
-                                 anyStatement(&S,
-                                              [&](const Stmt &Part) {
-                                                return isa<Expr>(Part) &&
-                                                       namedDecl(cast<Expr>(
-                                                           Part)) == Buffer;
-                                              }) &&
-                                 anyStatement(&S, [&](const Stmt &Part) {
-                                   return asSizeof(Part) &&
-                                          !isSameExpression(cast<Expr>(Part),
-                                                            Sizeof, Context);
-                                 });
-                        });
+    const auto *If = dyn_cast_or_null<IfStmt>(Body.parent(*Inner));
+    if (!Buffer || !Body.parent(*Inner) || (If && Inner == If->getCond()))
+      return false;
+    const Stmt *Others = !If                      ? Inner
+                         : Inner == If->getThen() ? If->getElse()
+                                                  : If->getThen();
+    const auto NamesBuffer = [&](const Stmt &S) {
+      return isa<Expr>(S) && namedDecl(cast<Expr>(S)) == Buffer;
+    };
+    const auto IsOtherSizeof = [&](const Stmt &S) {
+      return asSizeof(S) && !isSameExpression(cast<Expr>(S), Sizeof, Context);
+    };
+    return anyStatement(Others, [&](const Stmt &S) {
+      return isa<CallExpr>(S) && anyStatement(&S, NamesBuffer) &&
+             anyStatement(&S, IsOtherSizeof);
+    });
   }
 
   /// Whether the function also casts a buffer to such items, as a workspace, or
@@ -194,7 +194,8 @@ private:
     const ValueDecl *Named = namedDecl(Size);
     if (!Evidence &&
         (!Named ||
-         Context.getIntWidth(Named->getType().getNonReferenceType()) == 64 ||
+         (Context.getIntWidth(Named->getType().getNonReferenceType()) == 64 &&
+          !nameOf(*Named).contains_insensitive("elem")) ||
          nameOf(*Named) == "count" || !isNamedAsCount(Size, Body, Code)))
       return;
     Draft Found(Code, ElementCount, Size.getBeginLoc(),

@@ -59,7 +59,7 @@ bool isLeftToCompiler(const Event &Read) {
 bool mayOverlap(const FunctionDecl &Entry, Unit &Code) {
   const ArrayRef<LaunchSite> Sites = Code.ranges().launchesOf(Entry);
   return Sites.empty() ||
-         llvm::any_of(Sites, std::mem_fn(&LaunchSite::mayHaveAttributes));
+         llvm::any_of(Sites, std::mem_fn(&LaunchSite::MayHaveAttributes));
 }
 
 /// The inputs that the earlier kernel is not expected to write: those that are

@@ -56,6 +56,15 @@ private:
                 ->IgnoreParenImpCasts();
   }
 
+  /// The variable that it initialises, or is assigned or added to.
+  const VarDecl *holderOf(const Expr &Value) {
+    const auto *Assignment =
+        dyn_cast_or_null<BinaryOperator>(body().user(Value));
+    return Assignment && Assignment->isAssignmentOp()
+               ? dyn_cast_or_null<VarDecl>(namedDecl(*Assignment->getLHS()))
+               : body().initializedBy(Value);
+  }
+
   bool isSeed(const VarDecl &Wide) {
     return !body().uses(Wide).empty() &&
            llvm::all_of(body().uses(Wide), [&](const Expr *Use) {
@@ -95,8 +104,9 @@ private:
     if (const auto *Call = dyn_cast_or_null<CallExpr>(User);
         Call && Call->getDirectCallee())
       return takesSize(*Call, IsOnDevice);
-    if (const VarDecl *Holder = body().initializedBy(Cast);
-        Holder && IsOnDevice && (isSeed(*Holder) || hasNarrowBound(*Holder)))
+    if (const VarDecl *Holder = holderOf(Cast);
+        Holder && IsOnDevice && countsBlocks(Product) &&
+        (isSeed(*Holder) || hasNarrowBound(*Holder)))
       return false;
     const auto *Binary = dyn_cast_or_null<BinaryOperator>(User);
     // A hash is meant to wrap.
@@ -207,11 +217,24 @@ private:
            });
   }
 
+  bool startsWideLoop(const CastExpr &Cast) {
+    const VarDecl *Counter = body().initializedBy(Cast);
+    return Counter && countsBlocks(Cast) &&
+           llvm::any_of(body().uses(*Counter), [&](const Expr *Use) {
+             const auto *Test =
+                 dyn_cast_or_null<BinaryOperator>(body().user(*Use));
+             return Test && Test->isRelationalOp() &&
+                    isa_and_nonnull<ForStmt, WhileStmt>(body().user(*Test)) &&
+                    widthOf(otherOperand(*Test, *Use)) == 64;
+           });
+  }
+
   void findLateWidening(const CastExpr &Cast, bool IsOnDevice) {
     // A count that is kept in an `int` has been multiplied in one.
     const Expr *Narrow = Cast.getSubExpr();
     if (const Expr *Held =
-            !IsOnDevice && operatorOf(body().user(Cast)) == OO_Star
+            (IsOnDevice ? startsWideLoop(Cast)
+                        : operatorOf(body().user(Cast)) == OO_Star)
                 ? body().onlyValueOf(*Narrow)
                 : nullptr)
       Narrow = Held;
@@ -265,6 +288,20 @@ bool callsCuda(const FunctionDecl &Function) {
   });
 }
 
+/// Whether it is a helper for both sides, which device code gives a block's
+/// number.
+bool isGivenBlock(const FunctionDecl &Function, Program &Code) {
+  return mayRunOnDevice(Function) &&
+         llvm::any_of(Code.ranges().callersOf(Function),
+                      [](const Occurrence<CallExpr> &Call) {
+                        return llvm::any_of(
+                            Call.At->arguments(), [&](const Expr *Argument) {
+                              return anyStatement(
+                                  &Call.Body->resolved(*Argument), isOfGrid);
+                            });
+                      });
+}
+
 class IndexOverflowCheck : public UnitCheck {
 public:
   explicit IndexOverflowCheck(CheckOptions &Options)
@@ -274,7 +311,8 @@ public:
 private:
   void check(Unit &Code) override {
     for (const FunctionDecl *Function : Code.sampleOfFunctions()) {
-      const bool IsOnDevice = runsOnDeviceAlone(*Function),
+      const bool IsOnDevice = runsOnDeviceAlone(*Function) ||
+                              isGivenBlock(*Function, Code),
                  CallsCuda = !IsOnDevice && callsCuda(*Function);
       OverflowFinder Finder(*Function, Wanted, Code);
       llvm::DenseSet<const Stmt *> InDeviceLambdas;

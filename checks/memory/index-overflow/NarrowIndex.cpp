@@ -74,21 +74,6 @@ public:
   }
 
 private:
-  /// A tensor's `size(1)` has 64 bits however short that axis is, and so has a
-  /// `head_dim` that comes from one.
-  bool isInnerExtent(const Expr &Limit) {
-    if (const ValueDecl *Named = namedDecl(Limit);
-        Named && llvm::any_of(wordsOf(nameOf(*Named)), [](StringRef Word) {
-          return llvm::is_contained({"head", "heads", "hidden", "experts",
-                                     "channels", "vocab", "topk"},
-                                    Word);
-        }))
-      return true;
-    const auto *Call = dyn_cast<CXXMemberCallExpr>(&body().resolved(Limit));
-    return Call && Call->getNumArgs() == 1 &&
-           constantValue(*Call->getArg(0), Context).value_or(0) != 0;
-  }
-
   /// Whether the test is a loop's, which also adds to the variable. One thread
   /// that counts by one is unlikely to get far, unless its caller says how far.
   bool counts(const VarDecl &Variable, const BinaryOperator &Test,

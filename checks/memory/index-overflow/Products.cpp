@@ -64,7 +64,8 @@ const BinaryOperator *Products::findProduct(const Expr &Total, QualType Into,
            widthOf(*Division) == 32 &&
            isSameExpression(*Division->getRHS(), *Factor, Context);
   };
-  if (IsCut(Binary->getLHS()) || IsCut(Binary->getRHS()) ||
+  if ((isInnerExtent(*Binary->getLHS()) && isInnerExtent(*Binary->getRHS())) ||
+      IsCut(Binary->getLHS()) || IsCut(Binary->getRHS()) ||
       Undoes(Binary->getLHS(), Binary->getRHS()) ||
       Undoes(Binary->getRHS(), Binary->getLHS()))
     return nullptr;
@@ -95,6 +96,16 @@ bool Products::widen(const Expr &Total, QualType Wide, FixBuilder &Repair,
     return true;
   if (Binary && (Binary->isAdditiveOp() || Binary->getOpcode() == BO_Mul ||
                  Binary->getOpcode() == BO_Shl)) {
+    // An unsigned part may stand for a negative number only while the whole
+    // wraps with it.
+    IsNeeded |= Binary->getType()->isUnsignedIntegerType() &&
+                (Binary->getOpcode() == BO_Sub ||
+                 llvm::any_of(Binary->children(), [&](const Stmt *Part) {
+                   const Expr &Written =
+                       *cast<Expr>(Part)->IgnoreParenImpCasts();
+                   return Written.getType()->isSignedIntegerType() &&
+                          constantValue(Written, Context).value_or(-1) < 0;
+                 }));
     const bool IsRightWide = widen(*Binary->getRHS(), Wide, Repair);
     return widen(*Binary->getLHS(), Wide, Repair,
                  !IsRightWide && (IsNeeded || (!Binary->isAdditiveOp() &&
@@ -148,6 +159,24 @@ bool Products::comesFrom(const Expr &E,
         }))
       return true;
   return false;
+}
+
+bool Products::isInnerExtent(const Expr &Count) {
+  if (const ValueDecl *Named = namedDecl(Count)) {
+    const SmallVector<std::string> Words = wordsOf(nameOf(*Named));
+    const auto HasAny = [&](ArrayRef<StringRef> Wanted) {
+      return llvm::any_of(Words, [&](StringRef Word) {
+        return llvm::is_contained(Wanted, Word);
+      });
+    };
+    if (HasAny({"head", "heads", "hidden", "experts", "channels", "vocab",
+                "topk"}) &&
+        !HasAny({"stride", "offset", "total"}))
+      return true;
+  }
+  const auto *Call = dyn_cast<CXXMemberCallExpr>(&body().resolved(Count));
+  return Call && Call->getNumArgs() == 1 &&
+         constantValue(*Call->getArg(0), Context).value_or(0) != 0;
 }
 
 bool Products::isSmallBuffer(const Expr &Buffer) {

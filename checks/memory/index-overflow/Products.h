@@ -27,6 +27,9 @@ protected:
   /// Whether a part of it matches, also by way of variables.
   bool comesFrom(const Expr &E, llvm::function_ref<bool(const Stmt &)> Matches);
   bool countsBlocks(const Expr &E) { return comesFrom(E, isOfGrid); }
+  /// A tensor's `size(1)`, or a name such as `head_dim`. Such an axis is short,
+  /// whatever its type.
+  bool isInnerExtent(const Expr &Count);
   /// An array of fixed size, or a pointer into shared memory.
   bool isSmallBuffer(const Expr &Buffer);
   /// Widens a factor of each product in it that may overflow. Returns whether

@@ -254,12 +254,20 @@ void findOwnersInFlight(const FunctionDecl &Function, Owners &Known,
   }
 }
 
+/// A temporary that no constructor has given an object.
+bool isEmptyOwner(const Expr &Item) {
+  const auto *Made = dyn_cast<CXXConstructExpr>(Item.IgnoreImplicit());
+  return Made && Made->getNumArgs() == 0 &&
+         !Made->getConstructor()->isUserProvided();
+}
+
 /// The class that the expression copies with no code of the class's own.
 const CXXRecordDecl *copiedBy(const Stmt &S) {
   if (const auto *Call = dyn_cast<CXXMemberCallExpr>(&S))
     return calleeName(*Call) == "push_back" && Call->getNumArgs() == 1 &&
                    Call->getRecordDecl() &&
-                   Call->getRecordDecl()->isInStdNamespace()
+                   Call->getRecordDecl()->isInStdNamespace() &&
+                   !isEmptyOwner(*Call->getArg(0))
                ? Call->getArg(0)->getType()->getAsCXXRecordDecl()
                : nullptr;
   const auto *Made = dyn_cast<CXXConstructExpr>(&S);

@@ -2,6 +2,7 @@
 // was given a stream. CONTRIBUTING.md walks through this file.
 
 #include "checks/base/check/Check.h"
+#include "checks/base/flow/LaunchSites.h"
 #include "checks/threads/dropped-stream/Waits.h"
 
 namespace clang::tidy::cuda {
@@ -64,6 +65,25 @@ bool replacesNull(const CallExpr &Call, unsigned Position, Program &Code) {
          });
 }
 
+/// With no storage, CUB only says how much it needs.
+bool asksForSize(const CallExpr &Call, const FunctionBody &Body,
+                 ASTContext &Context) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  if (!Callee || Callee->getNumParams() < 2 ||
+      !Callee->getParamDecl(0)->getType()->isVoidPointerType() ||
+      !Callee->getParamDecl(1)->getType()->isLValueReferenceType())
+    return false;
+  const Expr *Storage = Call.getArg(0);
+  if (const auto *Variable = dyn_cast_or_null<VarDecl>(namedDecl(*Storage));
+      Variable && Variable->isLocalVarDecl() && Variable->getInit() &&
+      llvm::none_of(Body.uses(*Variable), [&](const Expr *Use) {
+        return Body.precedes(*Use, Call) && Body.mayChange(*Use);
+      }))
+    Storage = Variable->getInit();
+  return Storage->IgnoreParenCasts()->isNullPointerConstant(
+      Context, Expr::NPC_NeverValueDependent);
+}
+
 /// Writes the stream as the last argument.
 void passStream(const CallExpr &Call, unsigned Position, StringRef Stream,
                 FixBuilder &Repair) {
@@ -104,25 +124,35 @@ class DroppedStreamCheck : public UnitCheck {
           Written == 2 || Written == 3)
         examine(Launch, 0, Walk.Around, Code);
     });
-    Walk.on<CallExpr>(callExpr(hasAnyArgument(cxxDefaultArgExpr())),
-                      [&](const CallExpr &Call) {
-                        // A launch's `<<<...>>>` is a call too.
-                        const auto *Launch =
-                            dyn_cast_or_null<CUDAKernelCallExpr>(
-                                Walk.Around.above(1));
-                        if (isa<CUDAKernelCallExpr>(Call) ||
-                            (Launch && Launch->getConfig() == &Call))
-                          return;
-                        for (const auto &[Position, Argument] :
-                             llvm::enumerate(Call.arguments()))
-                          if (isNullStream(*Argument, Code.Context) &&
-                              !replacesNull(Call, Position, Code))
-                            examine(Call, Position, Walk.Around, Code);
-                      });
+    Walk.on<CallExpr>(
+        callExpr(hasAnyArgument(cxxDefaultArgExpr())),
+        [&](const CallExpr &Call) {
+          // A launch's `<<<...>>>` is a call too.
+          const auto *Launch =
+              dyn_cast_or_null<CUDAKernelCallExpr>(Walk.Around.above(1));
+          const FunctionDecl *Caller = Walk.Around.function();
+          if (!Caller || isa<CUDAKernelCallExpr>(Call) ||
+              (Launch && Launch->getConfig() == &Call))
+            return;
+          for (const auto &[Position, Argument] :
+               llvm::enumerate(Call.arguments()))
+            if (isNullStream(*Argument, Code.Context) &&
+                !replacesNull(Call, Position, Code) &&
+                !asksForSize(Call, Code.bodyOf(*Caller), Code.Context))
+              examine(Call, Position, Walk.Around, Code);
+        });
+    Walk.on<CallExpr>([&](const CallExpr &Call) {
+      if (calleeName(Call).starts_with("cudaLaunchKernelEx") &&
+          Call.getNumArgs() > 1 && Walk.Around.function() &&
+          configuredField(*Call.getArg(0), "stream",
+                          Code.bodyOf(*Walk.Around.function())) == nullptr)
+        examine(Call, std::nullopt, Walk.Around, Code);
+    });
     Walk.run(Code.declarations());
   }
 
-  static void examine(const CallExpr &Call, unsigned Position,
+  /// `Position` is where the stream belongs, if it is an argument.
+  static void examine(const CallExpr &Call, std::optional<unsigned> Position,
                       const Surroundings &Around, Unit &Code) {
     const auto Streams = streamsOf(Around, Code.Context);
     if (Streams.empty() || llvm::any_of(Streams, [&](const ParmVarDecl *One) {
@@ -139,9 +169,9 @@ class DroppedStreamCheck : public UnitCheck {
                   "pass '" + Stream +
                       "', or a 0 to ask for the default stream");
     // A lambda may not capture it.
-    if (Streams.size() == 1 &&
+    if (Position && Streams.size() == 1 &&
         Streams[0]->getDeclContext() == Around.function())
-      passStream(Call, Position, Stream, Found.Repair);
+      passStream(Call, *Position, Stream, Found.Repair);
     Code.report(std::move(Found));
   }
 };

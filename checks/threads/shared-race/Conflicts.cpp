@@ -49,12 +49,51 @@ Value offsetOf(const Event &Access, Values &Build) {
   return Offset;
 }
 
+/// Whether it differs between threads only by what memory holds.
+bool testsData(Value Condition, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 6;
+  return llvm::all_of(Condition->Terms, [&](const Term &One) {
+    return !(One.Of->From & MayVary) ||
+           (One.Of->Kind == Operation::Content &&
+            !One.Of->Operands[0]->Base->isPrivate()) ||
+           (Depth < Deepest && !One.Of->Operands.empty() &&
+            llvm::all_of(
+                One.Of->Operands,
+                [&](Value Operand) { return testsData(Operand, Depth + 1); }));
+  });
+}
+
+/// Whether only a test of data may keep a thread from adding to a counter, or
+/// from writing a cell of its own. Some data passes it.
+bool hangsOnData(const Event &Access, Witness &Example) {
+  const Path *Last = Access.When;
+  if (!Last || Last->Kind != Path::Branch ||
+      !(Last->Condition->From & (FromOwnData | FromUnknown)) ||
+      !(Access.Kind == Event::Atomic ||
+        (Access.Kind == Event::Write && (Access.Address->From & FromThread))))
+    return false;
+  const Atom *Whole = Last->Condition->as(Operation::All);
+  return llvm::all_of(
+      Whole ? Whole->Operands : ArrayRef(Last->Condition), [&](Value Part) {
+        return testsData(Part) ||
+               !llvm::is_contained(Example.evaluate(Part).Numbers,
+                                   Witness::Nothing);
+      });
+}
+
+llvm::BitVector makersOf(const Event &Access, Witness &Example) {
+  if (!hangsOnData(Access, Example))
+    return Example.reaching(Access.When).Surely;
+  llvm::BitVector Makers = Example.reaching(Access.When).Maybe;
+  return Makers &= Example.reaching(Access.When->Outer).Surely;
+}
+
 /// Those that make the access, less those that throw away what they have read.
 llvm::BitVector threadsOf(const Event &Access, Witness &Example) {
   llvm::BitVector Users(Example.threadCount(), Access.Uses.empty());
   for (const Path *Use : Access.Uses)
     Users |= Example.reaching(Use).Maybe;
-  return Users &= Example.reaching(Access.When).Surely;
+  return Users &= makersOf(Access, Example);
 }
 
 /// Whether a guessed count lets all threads make it.
@@ -79,7 +118,7 @@ bool forEachCell(const Event &Access, int64_t Unit, Trace &Run,
   if (Offsets.IsChosen || Access.Bytes > WidestAccess)
     return false;
   const int64_t Size = sizeOfShared(*Access.Address->Base);
-  bool IsAll = Reaching.Surely == Reaching.Maybe;
+  bool IsAll = Reaching.Maybe == makersOf(Access, Example);
   llvm::BitVector Threads = threadsOf(Access, Example);
   // Where the array is too small for even a warp, the count may well be 1.
   if (Size &&
@@ -215,7 +254,9 @@ private:
         Waited[Then.Thread] != Waited[Now.Thread] ||
         (Then.WarpClock != Now.WarpClock &&
          (!CrossesWarps || mayKeepToOneWarp(*Then.By, *Now.By))) ||
-        mayDataKeepApart(Then, Now))
+        mayDataKeepApart(Then, Now) ||
+        // Labels are often spread so, and either value will do.
+        (Now.By->Kind == Event::Write && hangsOnData(*Now.By, Example)))
       return;
     const Conflict New{Then.By, Now.By, CrossesWarps, &First};
     const auto [Entry, IsNew] =

@@ -164,3 +164,19 @@ struct Weights {
   void clear() { cudaMemset(cells, 0, length); } // finds: element-count
   void clearRoom() { cudaMemset(cells, 0, room); }
 };
+struct Tensor { int64_t numel() const; int64_t nbytes() const; };
+void countsOfTensors(float *cells, const Tensor &tensor, int64_t num_elements, const std::vector<float> &host) {
+  cudaMemset(cells, 0, tensor.numel()); // finds: element-count
+  cudaMemset(cells, 0, num_elements);   // finds: element-count
+  cudaMemcpy(cells, host.data(), sizeof(host), cudaMemcpyHostToDevice); // finds: other-type
+  cudaMemset(cells, 0, tensor.nbytes());
+}
+void precisionByCase(float *cells, size_t count, int precision) {
+  switch (precision) {
+  case 16:
+    cudaMemset(cells, 0, count * sizeof(__half));
+    break;
+  default:
+    cudaMemset(cells, 0, count * sizeof(float));
+  }
+}

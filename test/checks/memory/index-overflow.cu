@@ -296,3 +296,42 @@ __global__ void givenNarrow(float *cells, size_t width) {
     cells[i] = cells[row * 2 * int64_t(4096)];
 }
 void launchNarrow(float *cells, unsigned width, dim3 grid) { givenNarrow<<<grid, 256>>>(cells, width); }
+
+// More ways to keep a grid small.
+template <int Tag> __global__ void cappedGrid(float *cells) { size_t i = GLOBAL_INDEX; cells[i] = 0; }
+struct Tensor { int64_t numel() const; };
+void capGrids(float *cells, size_t count, const Tensor &tensor) {
+  cappedGrid<0><<<count / 256 < 2048 ? count / 256 : 2048, 256>>>(cells);
+  dim3 lesser(count / 256), tested(count / 256);
+  lesser.x = min(lesser.x, 2048U);
+  cappedGrid<1><<<lesser, 256>>>(cells);
+  if (tested.x > 2048)
+    tested.x = 2048;
+  cappedGrid<2><<<tested, 256>>>(cells);
+  cudaLaunchConfig_t config = {};
+  config.gridDim = 1024;
+  config.blockDim = 256;
+  cudaLaunchKernelEx(&config, cappedGrid<3>, cells);
+}
+__global__ void forTestedTensor(float *cells) { size_t i = GLOBAL_INDEX; cells[i] = 0; }
+void testTensor(float *cells, const Tensor &tensor) {
+  if (tensor.numel() <= 1 << 30)
+    forTestedTensor<<<tensor.numel() / 256, 256>>>(cells);
+}
+__host__ __device__ int64_t offsetOfRow(int row, int width) { return row * width; } // finds: late-widening
+__host__ __device__ int64_t offsetOfPair(int first, int second) { return first * second; }
+__global__ void widensLater(float *cells, int64_t count, int num_heads, int head_size, int tile) {
+  const int first = blockIdx.x * blockDim.x + threadIdx.x; // finds: late-widening
+  const int64_t row = num_heads * head_size;
+  for (int64_t i = first; i < count; i += row)
+    cells[i] = cells[offsetOfRow(blockIdx.x, tile) + offsetOfPair(tile, tile)];
+  const int64_t before = (blockIdx.x + 1) * tile + (threadIdx.x - 1); // finds: late-widening
+  // FIXED: before = (static_cast<int64_t>(blockIdx.x) + 1) * tile + (static_cast<int64_t>(threadIdx.x) - 1);
+  cells[before] = 0;
+}
+__global__ void boundOverflows(float *cells, int width, int height, int depth) {
+  const int i = threadIdx.x;
+  const int64_t total = width * height * depth; // finds: late-widening
+  if (i < total)
+    cells[i] = 0;
+}

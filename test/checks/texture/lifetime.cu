@@ -299,3 +299,4 @@ void keep(std::vector<Stored> &copies, std::vector<const Stored *> &addresses, c
   copies.push_back(one); // finds: copied-owner
   addresses.push_back(&one);
 }
+void makeRoom(std::vector<Stored> &all) { all.push_back(Stored()); }

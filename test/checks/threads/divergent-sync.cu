@@ -244,3 +244,25 @@ void listWidths(float *cells, int width) {
   const Row row = {cells, width, 0};
   sumRow<1><<<1, 128>>>(row);
 }
+template <int Tag> __global__ void sumCount(float *cells, int count) {
+  for (int i = threadIdx.x; i < count; i += blockDim.x)
+    cells[i] = __shfl_xor_sync(~0u, cells[i], 1);
+  cells[threadIdx.x] += 1;
+}
+struct Tensor { long size(int axis) const; };
+void testElsewhere(float *cells, const Tensor &tensor, int hidden, int width) {
+  if (tensor.size(1) % 32 || hidden % 256 || width % 32)
+    return;
+  const int columns = tensor.size(1);
+  sumCount<0><<<1, 128>>>(cells, columns);
+  sumCount<1><<<1, 128>>>(cells, hidden / 8);
+  const auto kernel = sumCount<2>;
+  kernel<<<1, 128>>>(cells, width);
+  cudaLaunchConfig_t config = {1, 128};
+  cudaLaunchKernelEx(&config, sumCount<3>, cells, width);
+}
+struct Layer {
+  int width;
+  explicit Layer(int least) : width((least + 31) / 32 * 32) {}
+  void run(float *cells) { sumCount<4><<<1, 128>>>(cells, width); }
+};

@@ -121,3 +121,25 @@ struct Engine {
   void step(float *cells, cudaStream_t work = nullptr) { upload(cells, work ? work : own); }
   void run(float *cells, cudaStream_t work) { own = work, step(cells); }
 };
+void sortItems(void *storage, size_t &bytes, float *cells, cudaStream_t work = nullptr);
+void asksForRoom(float *cells, cudaStream_t work) {
+  void *storage = nullptr;
+  size_t bytes = 0;
+  sortItems(nullptr, bytes, cells);
+  sortItems(storage, bytes, cells);
+  cudaMalloc(&storage, bytes);
+  // CHECK: :[[@LINE+1]]:3: warning: 'sortItems' is given no stream
+  sortItems(storage, bytes, cells);
+}
+void complete(cudaLaunchConfig_t *config);
+void configures(float *cells, cudaStream_t work) {
+  cudaLaunchConfig_t without = {}, assigned = {}, listed = {1, 32, 0, work}, completed = {};
+  without.gridDim = assigned.gridDim = 1;
+  assigned.stream = work;
+  complete(&completed);
+  // CHECK: :[[@LINE+1]]:3: warning: 'cudaLaunchKernelEx' is given no stream
+  cudaLaunchKernelEx(&without, scale, cells);
+  cudaLaunchKernelEx(&assigned, scale, cells);
+  cudaLaunchKernelEx(&listed, scale, cells);
+  cudaLaunchKernelEx(&completed, scale, cells);
+}

@@ -466,3 +466,45 @@ void launchGroups(float *cells, bool isNarrow) {
   withinGroup<<<1, 256>>>(cells, isNarrow ? 8 : 32);
   [&] { oneWarpAlone<<<1, 32>>>(cells); }();
 }
+
+// Some data passes a test.
+__global__ void countsPositive(const float *cells, int *total) {
+  __shared__ int count;
+  if (threadIdx.x == 0)
+    count = 0;
+  __syncthreads();
+  if (cells[threadIdx.x] > 0)
+    atomicAdd(&count, 1);
+  if (threadIdx.x == 0)
+    *total = count; // finds: read-after-write
+}
+__global__ void writesEitherWay(float *cells) {
+  __shared__ float stage[256];
+  if (cells[threadIdx.x] > 0)
+    stage[threadIdx.x] = cells[threadIdx.x];
+  else
+    stage[threadIdx.x] = 0;
+  cells[threadIdx.x] = stage[255 - threadIdx.x]; // finds: read-after-write
+}
+__device__ float largest(float own) {
+  __shared__ float best[256];
+  best[threadIdx.x] = own;
+  __syncthreads();
+  for (unsigned half = 128; half > 0; half /= 2) {
+    if (threadIdx.x < half && best[threadIdx.x + half] > best[threadIdx.x])
+      best[threadIdx.x] = best[threadIdx.x + half];
+    __syncthreads();
+  }
+  return best[0];
+}
+__global__ void findsLargest(float *cells) { *cells = largest(cells[threadIdx.x]); }
+__global__ void raisesFlag(const float *cells, int *out) {
+  __shared__ volatile int isFound;
+  if (threadIdx.x == 0)
+    isFound = 0;
+  __syncthreads();
+  if (cells[threadIdx.x] > 0)
+    isFound = 1;
+  if (!isFound)
+    out[threadIdx.x] = 1;
+}

@@ -79,9 +79,11 @@ void Launches::readArguments(unsigned Index,
                              Program &Code) {
   const ParmVarDecl *Parameter = Run.Entry.getParamDecl(Index);
   const auto IsRound = [&](const FieldDecl *Field) {
-    return llvm::any_of(Calls, [&](const Occurrence<CallExpr> &Call) {
-      return isRoundArgument(Call, Index, Field, Code);
-    });
+    return Run.Entry.hasAttr<CUDAGlobalAttr>() &&
+           llvm::any_of(Code.ranges().launchesOf(Run.Entry),
+                        [&](const LaunchSite &Launch) {
+                          return isRoundArgument(Launch, Index, Field, Code);
+                        });
   };
   if (const RecordDecl *Class = Parameter->getType()->getAsRecordDecl();
       Class && Class->isCompleteDefinition() && !Class->isInvalidDecl() &&
@@ -205,10 +207,15 @@ bool Launches::staysInBounds(Shape Block) const {
       IsGuarded |= Step->boundsThreadByInput();
     if (!Size || IsGuarded)
       return false;
+    // A test of a thread's data bounds no index.
+    const Path *When = One.When && (One.When->Condition->From & FromOwnData) &&
+                               !One.When->Condition->as(Operation::All)
+                           ? One.When->Outer
+                           : One.When;
     const Witness::Lanes Offsets =
         Example.evaluate(Run.Build.offsetOf(One.Address));
     return !Offsets.IsGuessed &&
-           llvm::any_of(Example.reaching(One.When).Surely.set_bits(),
+           llvm::any_of(Example.reaching(When).Surely.set_bits(),
                         [&](unsigned Thread) {
                           return Offsets[Thread] > Size - One.Bytes;
                         });

@@ -16,14 +16,19 @@ public:
       return false;
     const Expr &Held = Body.resolved(Count);
     if (const auto *Binary = dyn_cast<BinaryOperator>(&Held);
-        Binary && rounds(*Binary, Body))
+        Binary &&
+        (rounds(*Binary, Body) ||
+         ((Binary->getOpcode() == BO_Div || Binary->getOpcode() == BO_Shr) &&
+          isRound(*Binary->getLHS(), Body, Depth + 1))))
       return true;
     if (const auto *Call = dyn_cast<CallExpr>(&Held);
-        Call && returnsRound(*Call, Depth))
+        Call && (returnsRound(*Call, Depth) ||
+                 isTreated(Body.repeatsOf(*Call), Body, Depth)))
       return true;
     for (const Expr *Name : {&Count, &Held})
       if (const ValueDecl *Named = namedDecl(*Name);
-          Named && isTreated(*Named, Body, Depth))
+          Named && (isTreated(Body.uses(*Named), Body, Depth) ||
+                    isRoundFromStart(*Named, Depth)))
         return true;
     return anyPassedFor(Held, Body,
                         [&](const Expr &Argument, const FunctionBody &Caller) {
@@ -41,7 +46,7 @@ public:
         Variable && Variable->isLocalVarDecl() && Variable->getInit()
             ? Variable->getInit()->IgnoreImplicit()
             : Bare);
-    return isTreated(Field, Body, Depth) ||
+    return isTreated(Body.uses(Field), Body, Depth) ||
            (List && Field.getFieldIndex() < List->getNumInits() &&
             isRound(*List->getInit(Field.getFieldIndex()), Body, Depth + 1)) ||
            anyPassedFor(*Bare, Body,
@@ -87,28 +92,47 @@ private:
   }
 
   /// Whether the function rounds it, tests it, or picks its cases.
-  bool isTreated(const ValueDecl &Named, const FunctionBody &Body,
+  bool isTreated(ArrayRef<const Expr *> Uses, const FunctionBody &Body,
                  unsigned Depth) {
-    return llvm::any_of(
-        Body.uses(Named).take_front(MostUses), [&](const Expr *Use) {
-          if (isa_and_nonnull<SwitchStmt>(Body.user(*Use)) ||
-              (Block && Body.contains(*Block, *Use)))
-            return true;
-          const auto *Binary =
-              dyn_cast_or_null<BinaryOperator>(Body.user(*Use));
-          if (!Binary)
-            return false;
-          if (Binary->isAssignmentOp())
-            return Body.contains(*Binary->getLHS(), *Use) &&
-                   (Binary->getOpcode() == BO_Assign
-                        ? isRound(*Binary->getRHS(), Body, Depth + 1)
-                        : rounds(*Binary, Body));
-          return Binary->getOpcode() == BO_Rem ||
-                 Binary->getOpcode() == BO_And ||
-                 (Binary->isEqualityOp() &&
-                  constantValue(*Binary->getRHS(), Code.Context).value_or(0) >
-                      1);
-        });
+    return llvm::any_of(Uses.take_front(MostUses), [&](const Expr *Use) {
+      if (isa_and_nonnull<SwitchStmt>(Body.user(*Use)) ||
+          (Block && Body.contains(*Block, *Use)))
+        return true;
+      const auto *Binary = dyn_cast_or_null<BinaryOperator>(Body.user(*Use));
+      if (!Binary)
+        return false;
+      if (Binary->isAssignmentOp())
+        return Body.contains(*Binary->getLHS(), *Use) &&
+               (Binary->getOpcode() == BO_Assign
+                    ? isRound(*Binary->getRHS(), Body, Depth + 1)
+                    : rounds(*Binary, Body));
+      return Binary->getOpcode() == BO_Rem || Binary->getOpcode() == BO_And ||
+             (Binary->isEqualityOp() &&
+              constantValue(*Binary->getRHS(), Code.Context).value_or(0) > 1);
+    });
+  }
+
+  /// Whether it is a field that a constructor sees to.
+  bool isRoundFromStart(const ValueDecl &Named, unsigned Depth) {
+    const auto *Class = isa<FieldDecl>(Named)
+                            ? dyn_cast<CXXRecordDecl>(Named.getDeclContext())
+                            : nullptr;
+    return Class &&
+           llvm::any_of(
+               Class->ctors(), [&](const CXXConstructorDecl *Declared) {
+                 const auto *Defined = cast_or_null<CXXConstructorDecl>(
+                     Declared->getDefinition());
+                 if (!Defined || !Defined->getBody() || Defined->isImplicit())
+                   return false;
+                 const FunctionBody &Body = Code.bodyOf(*Defined);
+                 return isTreated(Body.uses(Named), Body, Depth + 1) ||
+                        llvm::any_of(Defined->inits(),
+                                     [&](const CXXCtorInitializer *One) {
+                                       return One->getMember() == &Named &&
+                                              isRound(*One->getInit(), Body,
+                                                      Depth + 1);
+                                     });
+               });
   }
 
   bool anyPassedFor(
@@ -133,15 +157,17 @@ private:
 
 } // namespace
 
-bool isRoundArgument(const Occurrence<CallExpr> &Call, unsigned Index,
+bool isRoundArgument(const LaunchSite &Launch, unsigned Index,
                      const FieldDecl *Field, Program &Code) {
-  if (Index >= Call.At->getNumArgs())
+  if (!Launch.FirstArgument)
+    return Launch.Call != nullptr;
+  Index += *Launch.FirstArgument;
+  if (Index >= Launch.Call->getNumArgs())
     return false;
-  const ArrayRef<const Expr *> Sizes = launchArguments(*Call.At);
-  RoundingFinder Finder(Sizes.size() > 1 ? Sizes[1] : nullptr, Code);
-  const Expr &Argument = *Call.At->getArg(Index);
-  return Field ? Finder.hasRound(Argument, *Field, *Call.Body, 0)
-               : Finder.isRound(Argument, *Call.Body, 0);
+  RoundingFinder Finder(Launch.Block, Code);
+  const Expr &Argument = *Launch.Call->getArg(Index);
+  return Field ? Finder.hasRound(Argument, *Field, *Launch.Body, 0)
+               : Finder.isRound(Argument, *Launch.Body, 0);
 }
 
 } // namespace clang::tidy::cuda

@@ -2,13 +2,14 @@
 
 #pragma once
 
-#include "checks/base/flow/Program.h"
+#include "checks/base/flow/LaunchSites.h"
 
 namespace clang::tidy::cuda {
 
 /// Whether the argument, or this field of it, is rounded, tested or as large as
-/// the block: at the call, in a helper, or in a caller.
-bool isRoundArgument(const Occurrence<CallExpr> &Call, unsigned Index,
+/// the block: at the launch, in a helper, or in a caller. One in an array of
+/// addresses may be.
+bool isRoundArgument(const LaunchSite &Launch, unsigned Index,
                      const FieldDecl *Field, Program &Code);
 
 } // namespace clang::tidy::cuda
