@@ -201,17 +201,17 @@ bool Launches::staysInBounds(Shape Block) const {
         ++Tries[One.Loc] > 4)
       return false;
     const int64_t Size = sizeOfShared(*Target);
-    // A guard on an input may be what keeps it in bounds.
-    bool IsGuarded = false;
-    for (const Path *Step = One.When; Step; Step = Step->Outer)
-      IsGuarded |= Step->boundsThreadByInput();
-    if (!Size || IsGuarded)
-      return false;
     // A test of a thread's data bounds no index.
     const Path *When = One.When && (One.When->Condition->From & FromOwnData) &&
                                !One.When->Condition->as(Operation::All)
                            ? One.When->Outer
                            : One.When;
+    // A guard on an input may be what keeps it in bounds.
+    bool IsGuarded = false;
+    for (const Path *Step = When; Step; Step = Step->Outer)
+      IsGuarded |= Step->boundsThreadByInput();
+    if (!Size || IsGuarded)
+      return false;
     const Witness::Lanes Offsets =
         Example.evaluate(Run.Build.offsetOf(One.Address));
     return !Offsets.IsGuessed &&
