@@ -90,7 +90,7 @@ unsigned Products::countUnknownFactors(const Expr &E) {
 }
 
 bool Products::widen(const Expr &Total, QualType Wide, FixBuilder &Repair,
-                     bool IsNeeded) {
+                     bool IsNeeded, bool KeepsSign) {
   const auto *Binary = dyn_cast<BinaryOperator>(Total.IgnoreParenImpCasts());
   if (widthOf(*Total.IgnoreParenImpCasts()) == 64)
     return true;
@@ -98,25 +98,26 @@ bool Products::widen(const Expr &Total, QualType Wide, FixBuilder &Repair,
                  Binary->getOpcode() == BO_Shl)) {
     // An unsigned part may stand for a negative number only while the whole
     // wraps with it.
-    IsNeeded |= Binary->getType()->isUnsignedIntegerType() &&
-                (Binary->getOpcode() == BO_Sub ||
-                 llvm::any_of(Binary->children(), [&](const Stmt *Part) {
-                   const Expr &Written =
-                       *cast<Expr>(Part)->IgnoreParenImpCasts();
-                   return Written.getType()->isSignedIntegerType() &&
-                          constantValue(Written, Context).value_or(-1) < 0;
-                 }));
+    KeepsSign |= Binary->getType()->isUnsignedIntegerType() &&
+                 (Binary->getOpcode() == BO_Sub ||
+                  llvm::any_of(Binary->children(), [&](const Stmt *Part) {
+                    const Expr &Written =
+                        *cast<Expr>(Part)->IgnoreParenImpCasts();
+                    return Written.getType()->isSignedIntegerType() &&
+                           constantValue(Written, Context).value_or(-1) < 0;
+                  }));
     const bool IsRightWide = widen(*Binary->getRHS(), Wide, Repair);
     return widen(*Binary->getLHS(), Wide, Repair,
                  !IsRightWide && (IsNeeded || (!Binary->isAdditiveOp() &&
-                                               findProduct(*Binary)))) ||
+                                               findProduct(*Binary))),
+                 !IsRightWide && KeepsSign) ||
            IsRightWide;
   }
   // The product is elsewhere, where others may use it.
   if (findProduct(Total, Context.IntTy) &&
       widthOf(*Total.IgnoreParenImpCasts()) == 32 && !IsNeeded)
     Repair.abandon();
-  if (!IsNeeded)
+  if (!IsNeeded && !KeepsSign)
     return false;
   const bool HasParentheses = isa<ParenExpr>(Total.IgnoreImpCasts());
   Repair.insertBefore(Total.getSourceRange(),
@@ -176,6 +177,7 @@ bool Products::isInnerExtent(const Expr &Count) {
   }
   const auto *Call = dyn_cast<CXXMemberCallExpr>(&body().resolved(Count));
   return Call && Call->getNumArgs() == 1 &&
+         !calleeName(*Call).contains_insensitive("stride") &&
          constantValue(*Call->getArg(0), Context).value_or(0) != 0;
 }
 

@@ -35,7 +35,7 @@ protected:
   /// Widens a factor of each product in it that may overflow. Returns whether
   /// that makes the whole wide.
   bool widen(const Expr &Total, QualType Wide, FixBuilder &Repair,
-             bool IsNeeded = false);
+             bool IsNeeded = false, bool KeepsSign = false);
   /// `sizeof` has a type that no program can spell, and `unsigned long` has 32
   /// bits on Windows. Both become `size_t`.
   QualType spellable(QualType Type) const;

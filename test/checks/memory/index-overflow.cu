@@ -335,3 +335,10 @@ __global__ void boundOverflows(float *cells, int width, int height, int depth) {
   if (i < total)
     cells[i] = 0;
 }
+__global__ void productElsewhere(float *cells, int width, size_t count) {
+  const int start = blockIdx.x * width;
+  int cell = start + threadIdx.x; // finds: narrow-index
+  // FIXED: int cell = start + threadIdx.x;
+  if (cell < count)
+    *cells = cell;
+}
