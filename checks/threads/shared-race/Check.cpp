@@ -71,8 +71,7 @@ private:
     const Conflicts::Places Where(One.Earlier->Loc, One.Later->Loc);
     for (size_t Shape = 1; Shape < Known.Shapes.size(); ++Shape) {
       // Who gives each warp a cell expects several warps.
-      if (const cuda::Shape Block = Known.Shapes[Shape];
-          !Known.IsShapeKnown && Block[0] * Block[1] * Block[2] <= WarpSize &&
+      if (!Known.IsShapeKnown && threadsOf(Known.Shapes[Shape]) <= WarpSize &&
           (isByWarp(*One.Earlier) || isByWarp(*One.Later)))
         continue;
       const Conflicts &Other = conflictsOf(Shape);

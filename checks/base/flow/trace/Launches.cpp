@@ -8,10 +8,6 @@ namespace clang::tidy::cuda {
 constexpr unsigned MostShapes = 3, MostWitnesses = 5, MostTries = 12,
                    LargestBlock = 1024, MostFields = 64;
 
-static unsigned threadsOf(Shape Block) {
-  return Block[0] * Block[1] * Block[2];
-}
-
 int64_t sizeOfShared(const Object &Shared) {
   return Shared.Variable && !Shared.Variable->hasExternalStorage()
              ? sizeInBytes(Shared.Variable->getType(),

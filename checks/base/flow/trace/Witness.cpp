@@ -11,7 +11,7 @@ Witness::Witness(Shape Block, const Arguments &Given, bool InventsData)
     : Block(Block), Given(Given), InventsData(InventsData) {
   // A reduction pairs the start with the middle and then the first quarter, and
   // a reversal with the end.
-  const unsigned Count = Block[0] * Block[1] * Block[2],
+  const unsigned Count = threadsOf(Block),
                  Warps = llvm::divideCeil(Count, WarpSize);
   for (unsigned Rank = 0; Rank < Count; ++Rank)
     if (const unsigned Warp = Rank / WarpSize;
@@ -122,8 +122,7 @@ Witness::Lanes Witness::compute(const Atom &Wanted) {
     return Result;
   }
   case Operation::BlockSize:
-    return {{Wanted.Number < 3 ? Block[Wanted.Number]
-                               : Block[0] * Block[1] * Block[2]}};
+    return {{Wanted.Number < 3 ? Block[Wanted.Number] : threadsOf(Block)}};
   case Operation::GridSize:
     return {{2}, /*IsGuessed=*/true};
   case Operation::BlockIndex:

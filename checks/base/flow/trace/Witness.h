@@ -11,6 +11,10 @@ namespace clang::tidy::cuda {
 
 using Shape = std::array<unsigned, 3>;
 
+inline unsigned threadsOf(Shape Block) {
+  return Block[0] * Block[1] * Block[2];
+}
+
 /// What the launches in sight say of a kernel's inputs.
 using Arguments = llvm::DenseMap<const ParmVarDecl *, int64_t>;
 
