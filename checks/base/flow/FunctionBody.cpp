@@ -72,6 +72,20 @@ SmallVector<const Expr *> FunctionBody::repeatsOf(const CallExpr &Call) const {
   return Found;
 }
 
+const CallExpr *FunctionBody::callGivenAddress(const Expr &E) const {
+  const Stmt *Address = user(E);
+  return operatorOf(Address) == OO_Amp
+             ? dyn_cast_or_null<CallExpr>(user(*cast<Expr>(Address)))
+             : nullptr;
+}
+
+const CallExpr *FunctionBody::callGiven(const Expr &E) const {
+  const Stmt *User = user(E);
+  while (operatorOf(User) == OO_Amp || isa_and_nonnull<CastExpr>(User))
+    User = user(*cast<Expr>(User));
+  return dyn_cast_or_null<CallExpr>(User);
+}
+
 bool FunctionBody::isCapture(const Expr &Use) const {
   const auto *Lambda = dyn_cast_or_null<LambdaExpr>(user(Use));
   return Lambda &&

@@ -21,6 +21,10 @@ public:
   const Expr &wrapped(const Expr &E) const;
   /// The statement that `wrapped(E)` is a part of.
   const Stmt *user(const Expr &E) const { return parent(wrapped(E)); }
+  /// The call that has `&E` as an argument.
+  const CallExpr *callGivenAddress(const Expr &E) const;
+  /// The call that has `E` or its address as an argument, under any casts.
+  const CallExpr *callGiven(const Expr &E) const;
   /// The variable whose initializer is `wrapped(E)`.
   const VarDecl *initializedBy(const Expr &E) const;
   bool contains(const Stmt &Outer, const Stmt &Inner) const;

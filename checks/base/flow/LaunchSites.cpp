@@ -6,11 +6,7 @@ constexpr unsigned DeepestHelper = 4;
 constexpr size_t MostUses = 16;
 
 static bool isReadByCuda(const Expr &Use, const FunctionBody &Body) {
-  const Stmt *Address = Body.user(Use);
-  const auto *Call =
-      operatorOf(Address) == OO_Amp
-          ? dyn_cast_or_null<CallExpr>(Body.user(*cast<Expr>(Address)))
-          : nullptr;
+  const CallExpr *Call = Body.callGivenAddress(Use);
   return Call && calleeName(*Call).starts_with("cuda");
 }
 

@@ -324,11 +324,7 @@ static bool rejectsLarger(const BinaryOperator &Test,
 
 /// A count of multiprocessors, or of the blocks that fit on one.
 static bool isAskedOfDevice(const Expr &Use, const FunctionBody &Body) {
-  const Stmt *Address = Body.user(Use);
-  const auto *Call =
-      operatorOf(Address) == OO_Amp
-          ? dyn_cast_or_null<CallExpr>(Body.user(*cast<Expr>(Address)))
-          : nullptr;
+  const CallExpr *Call = Body.callGivenAddress(Use);
   return Call && (calleeName(*Call) == "cudaDeviceGetAttribute" ||
                   calleeName(*Call).starts_with("cudaOccupancy"));
 }

@@ -147,10 +147,7 @@ private:
     const ValueDecl *Buffer = namedDecl(*Typed->IgnoreParenCasts());
     for (const Expr *Use : Buffer ? Body.uses(*Buffer).take_front(MostUses)
                                   : ArrayRef<const Expr *>()) {
-      const Stmt *User = Body.user(*Use);
-      while (operatorOf(User) == OO_Amp || isa_and_nonnull<CastExpr>(User))
-        User = Body.user(*cast<Expr>(User));
-      const auto *Call = dyn_cast_or_null<CallExpr>(User);
+      const CallExpr *Call = Body.callGiven(*Use);
       if (const std::optional<Signature> Known =
               Call && Call->getDirectCallee()
                   ? signatureOf(*Call->getDirectCallee())
@@ -273,10 +270,7 @@ const CallExpr *deviceAllocationOf(const Expr &Pointer,
   for (const Expr *Use : Body.uses(*Variable)) {
     if (!Body.mayChange(*Use))
       continue;
-    const Stmt *User = Body.user(*Use);
-    while (operatorOf(User) == OO_Amp || isa_and_nonnull<CastExpr>(User))
-      User = Body.user(*cast<Expr>(User));
-    Found = dyn_cast_or_null<CallExpr>(User);
+    Found = Body.callGiven(*Use);
     if (!Found || calleeName(*Found) != "cudaMalloc" ||
         !Body.dominates(*Found, Pointer))
       return nullptr;

@@ -85,6 +85,8 @@ llvm::DenseSet<const ParmVarDecl *> settledInputs(const Trace &Run,
 /// the two apart.
 bool staysApart(const Event &Read, const Event &Write, const Event &Launch,
                 const Launches &Known, Trace &Kernel) {
+  if (Known.Shapes.empty())
+    return false;
   Arguments Given = Known.Given;
   const ArrayRef<ParmVarDecl *> Parameters = Kernel.Entry.parameters();
   for (const auto &[Parameter, Argument] :
@@ -96,8 +98,6 @@ bool staysApart(const Event &Read, const Event &Write, const Event &Launch,
               ? Argument->Constant
               : 4096 * (1 + llvm::find(Launch.Arguments, Argument) -
                         Launch.Arguments.begin());
-  if (Known.Shapes.empty())
-    return false;
   Witness Example(Known.Shapes.front(), Given);
   for (const int64_t Axis : {0, 1, 2})
     Example.choose(

@@ -17,10 +17,8 @@ static bool hasOnlyNewBuffers(const CallExpr &Call, const FunctionBody &Body) {
   const auto IsNew = [&](const Expr *Argument) {
     const ValueDecl *Buffer = namedDecl(*Argument->IgnoreParenCasts());
     return Buffer && llvm::any_of(Body.uses(*Buffer), [&](const Expr *Use) {
-             const Stmt *User = Body.user(*Use);
-             while (operatorOf(User) == OO_Amp ||
-                    isa_and_nonnull<CastExpr>(User))
-               User = Body.user(*cast<Expr>(User));
+             const CallExpr *User = Body.callGiven(*Use);
+
              return nameOfCall(User) == "cudaMalloc" &&
                     Body.dominates(*User, Call);
            });
